@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit codes of the static commands.
+const (
+	exitFound = 1 // a rejected class, a name not found, an error finding
+	exitUsage = 2 // a wrong call or unreadable input
+)
+
+// errFound ends a static command that has already printed what it found.
+var errFound = errors.New("found something")
+
+// subcommands builds each static command, by name.
+func subcommands() map[string]func() *cobra.Command {
+	return map[string]func() *cobra.Command{}
+}
+
+// runSubcommand runs the static command that args names and returns its exit code.
+func runSubcommand(args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{Use: "gojvm", SilenceUsage: true, SilenceErrors: true}
+	for _, build := range subcommands() {
+		root.AddCommand(build())
+	}
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.Execute(); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFound):
+		return exitFound
+	default:
+		fmt.Fprintln(stderr, "gojvm:", err)
+		return exitUsage
+	}
+}
