@@ -1,0 +1,137 @@
+package classpath
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+)
+
+// maxDeflateRatio is the most that deflate can shrink anything.
+const maxDeflateRatio = 1032
+
+// An inflater is the state that reading one entry needs, about 100 KB.
+type inflater struct {
+	section io.SectionReader
+	input   *bufio.Reader
+	flate   io.ReadCloser
+}
+
+// inflaters holds scratch memory only: nothing in it outlives a read.
+var inflaters = sync.Pool{New: func() any {
+	input := bufio.NewReaderSize(nil, 32<<10)
+	return &inflater{input: input, flate: flate.NewReader(input)}
+}}
+
+// inflate appends the size bytes that the deflated data at start expand to.
+func inflate(buf []byte, r io.ReaderAt, start, compressed, size int64) ([]byte, error) {
+	if size/maxDeflateRatio > compressed {
+		return nil, formatErrorf("%d compressed bytes cannot hold the declared %d", compressed, size)
+	}
+	in := inflaters.Get().(*inflater)
+	defer func() {
+		in.section = io.SectionReader{}
+		inflaters.Put(in)
+	}()
+	in.section = *io.NewSectionReader(r, start, compressed)
+	in.input.Reset(&in.section)
+	if err := in.flate.(flate.Resetter).Reset(in.input, nil); err != nil {
+		return nil, err
+	}
+	return appendFull(buf, in.flate, size)
+}
+
+// appendFull appends exactly size bytes from r.
+func appendFull(buf []byte, r io.Reader, size int64) ([]byte, error) {
+	buf, room := extend(buf, size)
+	_, err := io.ReadFull(r, room)
+	if err == nil {
+		return buf, nil
+	}
+	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt {
+		return nil, formatErrorf("the compressed data are corrupt")
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, formatErrorf("the data end before the declared %d bytes", size)
+	}
+	return nil, err
+}
+
+// extend lengthens buf by size bytes, and returns those too.
+func extend(buf []byte, size int64) (whole, room []byte) {
+	whole = slices.Grow(buf, int(size))[:len(buf)+int(size)]
+	return whole, whole[len(buf):]
+}
+
+// data returns where an entry's data start and how many bytes the file has for them.
+func (z *zipStore) data(it item) (start, length int64, err error) {
+	at := z.header(it.index).extent()
+	var local [localSize]byte
+	if err := readAt(z.r, local[:], z.base+at.offset); err != nil {
+		return 0, 0, err
+	}
+	if string(local[:4]) != localSignature {
+		return 0, 0, formatErrorf("corrupt zip entry: its local header has a bad signature")
+	}
+	le := binary.LittleEndian
+	start = z.base + at.offset + localSize + int64(le.Uint16(local[26:])) + int64(le.Uint16(local[28:]))
+	return start, max(0, min(at.compressed, z.size-start)), nil
+}
+
+func (z *zipStore) deflated(it item) bool { return z.header(it.index).method() == methodDeflated }
+
+// appendTo reads the declared size and no more, as the JDK's class loaders do.
+func (z *zipStore) appendTo(buf []byte, it item) ([]byte, error) {
+	start, length, err := z.data(it)
+	switch {
+	case err != nil:
+		return nil, err
+	case z.deflated(it):
+		return inflate(buf, z.r, start, length, it.size)
+	case it.size > length:
+		return nil, formatErrorf("the data end before the declared %d bytes", it.size)
+	}
+	buf, room := extend(buf, it.size)
+	return buf, readAt(z.r, room, start)
+}
+
+func (z *zipStore) open(it item) (io.ReadCloser, error) {
+	start, length, err := z.data(it)
+	if err != nil {
+		return nil, err
+	}
+	section := io.NewSectionReader(z.r, start, length)
+	if z.deflated(it) {
+		return flate.NewReader(section), nil
+	}
+	return io.NopCloser(section), nil
+}
+
+// openNested opens an entry as the archive at that place.
+func (z *zipStore) openNested(it item, at place) (*Source, error) {
+	if len(at.nesting) > MaxNesting {
+		return nil, located(at.location, limitErrorf("archives nest deeper than the limit of %d", MaxNesting))
+	}
+	start, length, err := z.data(it)
+	if err != nil {
+		return nil, located(at.location, err)
+	}
+	if !z.deflated(it) {
+		return newJar(io.NewSectionReader(z.r, start, length), length, at)
+	}
+	// Real archives hardly shrink; one that does is padded to exhaust memory.
+	const maxRatio, small = 50, 4 << 20
+	if err := checkSize("compressed inner archive", it.size, min(MaxInflatedArchiveSize, small+length*maxRatio)); err != nil {
+		return nil, located(at.location, err)
+	}
+	data, err := inflate(nil, z.r, start, length, it.size)
+	if err != nil {
+		return nil, located(at.location, err)
+	}
+	return newJar(bytes.NewReader(data), it.size, at)
+}
