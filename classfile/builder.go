@@ -1,0 +1,173 @@
+package classfile
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// A Builder is a class that can be changed and written. It writes what it is
+// told, valid or not, and fails only on what the format cannot express, such as
+// a branch that is too far. The first such fault is returned by [Builder.Bytes].
+type Builder struct {
+	Minor, Major    uint16
+	Flags           Flags
+	Pool            *PoolBuilder
+	This, Super     int   // pool indexes
+	Interfaces      []int // pool indexes
+	Fields, Methods []*MemberBuilder
+	AttributeList
+}
+
+// A MemberBuilder is a field or method of a [Builder].
+type MemberBuilder struct {
+	Flags            Flags
+	Name, Descriptor string
+	Code             *CodeBuilder // nil for a field or a method with no body
+	AttributeList                 // all but Code
+
+	// A pool may hold the same text twice, so an exact copy needs the indexes.
+	parsedName, parsedDescriptor parsedText
+	codeName                     parsedText
+	codePosition                 int // among the attributes
+}
+
+// parsedText is where a piece of text was in the pool of a parsed class.
+type parsedText struct {
+	text  string
+	index int
+	valid bool
+}
+
+func (p *Pool) parsedText(i int) parsedText { return parsedText{p.UTF8(i), i, true} }
+
+// indexOf returns the index to write for text: the original one if it is unchanged.
+func (p *PoolBuilder) indexOf(text string, parsed parsedText) int {
+	if parsed.valid && parsed.text == text {
+		return parsed.index
+	}
+	return p.UTF8(text)
+}
+
+// NewBuilder starts a class from nothing. Names are internal names; super is ""
+// only for java/lang/Object and modules.
+func NewBuilder(major uint16, flags Flags, name, super string, interfaces ...string) *Builder {
+	p := newPoolBuilder()
+	return &Builder{
+		Major: major, Flags: flags, Pool: p,
+		This: p.Class(name), Super: optional(p.Class, super), Interfaces: p.classes(interfaces),
+		AttributeList: AttributeList{pool: p},
+	}
+}
+
+// Edit returns a builder that holds a copy of c, and writes the same bytes
+// until it is changed. Constants keep their indexes, so attributes that this
+// package does not know stay valid.
+func (c *Class) Edit() *Builder {
+	const flagsThisSuper = 6
+	p := editPool(c.Pool, c.interfaces-flagsThisSuper)
+	b := &Builder{
+		Minor: c.Minor, Major: c.Major, Flags: c.Flags, Pool: p, This: c.This, Super: c.Super,
+		Fields: editMembers(p, c.Fields), Methods: editMembers(p, c.Methods),
+		AttributeList: editAttributes(p, c.AttributeTable),
+	}
+	for i := range c.NumInterfaces() {
+		b.Interfaces = append(b.Interfaces, c.InterfaceIndex(i))
+	}
+	return b
+}
+
+func editMembers(p *PoolBuilder, members []Member) []*MemberBuilder {
+	builders := make([]*MemberBuilder, len(members))
+	for i := range members {
+		m := &members[i]
+		b := &MemberBuilder{
+			Flags: m.Flags, Name: m.Name(), Descriptor: m.Descriptor(),
+			AttributeList:    editAttributes(p, m.AttributeTable),
+			parsedName:       m.pool.parsedText(int(m.name)),
+			parsedDescriptor: m.pool.parsedText(int(m.descriptor)),
+		}
+		if code, ok := m.Code(); ok {
+			b.Code = &CodeBuilder{
+				MaxStack: code.MaxStack, MaxLocals: code.MaxLocals,
+				Bytecode: slices.Clone(code.Bytecode), Handlers: code.Handlers(),
+				AttributeList: editAttributes(p, code.AttributeTable),
+			}
+			b.codePosition = b.find("Code")
+			b.codeName = b.Attributes[b.codePosition].parsedName
+			b.Attributes = slices.Delete(b.Attributes, b.codePosition, b.codePosition+1)
+		}
+		builders[i] = b
+	}
+	return builders
+}
+
+func (b *Builder) addMember(to *[]*MemberBuilder, flags Flags, name, descriptor string) *MemberBuilder {
+	m := &MemberBuilder{Flags: flags, Name: name, Descriptor: descriptor, AttributeList: AttributeList{pool: b.Pool}}
+	*to = append(*to, m)
+	return m
+}
+
+// AddField appends a field.
+func (b *Builder) AddField(flags Flags, name, descriptor string) *MemberBuilder {
+	return b.addMember(&b.Fields, flags, name, descriptor)
+}
+
+// AddMethod appends a method. Give it a body with [MemberBuilder.NewCode].
+func (b *Builder) AddMethod(flags Flags, name, descriptor string) *MemberBuilder {
+	return b.addMember(&b.Methods, flags, name, descriptor)
+}
+
+// Field returns the field with this name and descriptor, or nil.
+func (b *Builder) Field(name, descriptor string) *MemberBuilder {
+	return findBuilder(b.Fields, name, descriptor)
+}
+
+// Method returns the method with this name and descriptor, or nil.
+func (b *Builder) Method(name, descriptor string) *MemberBuilder {
+	return findBuilder(b.Methods, name, descriptor)
+}
+
+func findBuilder(members []*MemberBuilder, name, descriptor string) *MemberBuilder {
+	i := slices.IndexFunc(members, func(m *MemberBuilder) bool { return m.Name == name && m.Descriptor == descriptor })
+	if i < 0 {
+		return nil
+	}
+	return members[i]
+}
+
+// NewCode gives the method an empty body, in place of any that it had.
+func (m *MemberBuilder) NewCode(maxStack, maxLocals int) *CodeBuilder {
+	m.Code = &CodeBuilder{MaxStack: maxStack, MaxLocals: maxLocals, AttributeList: AttributeList{pool: m.pool}}
+	return m.Code
+}
+
+// Bytes writes the class file. The builder can be changed and written again.
+func (b *Builder) Bytes() ([]byte, error) {
+	// The pool comes first in the file, but writing the rest still adds to it.
+	p := b.Pool
+	body := p.appendU2(make([]byte, 0, len(p.data)), "an index or count", int(b.Flags), b.This, b.Super, len(b.Interfaces))
+	body = p.appendU2(body, "an interface's index", b.Interfaces...)
+	for _, members := range [][]*MemberBuilder{b.Fields, b.Methods} {
+		body = p.appendU2(body, "the number of members", len(members))
+		for _, m := range members {
+			body = m.appendTo(body, p)
+		}
+	}
+	body = p.appendAttributeTable(body, b.Attributes)
+	if p.err != nil {
+		return nil, p.err
+	}
+	file := binary.BigEndian.AppendUint32(make([]byte, 0, headerSize+2+len(p.data)+len(body)), magic)
+	file = p.appendU2(file, "the header", int(b.Minor), int(b.Major), p.count)
+	return append(append(file, p.data...), body...), nil
+}
+
+func (m *MemberBuilder) appendTo(b []byte, p *PoolBuilder) []byte {
+	b = p.appendU2(b, "an index", int(m.Flags), p.indexOf(m.Name, m.parsedName), p.indexOf(m.Descriptor, m.parsedDescriptor))
+	if m.Code == nil {
+		return p.appendAttributeTable(b, m.Attributes)
+	}
+	code := RawAttribute{"Code", m.Code.encode(p), m.codeName}
+	position := min(m.codePosition, len(m.Attributes))
+	return p.appendAttributeTable(b, slices.Insert(slices.Clip(m.Attributes), position, code))
+}
