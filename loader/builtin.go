@@ -1,0 +1,147 @@
+package loader
+
+import (
+	"strings"
+
+	"github.com/gojvm/gojvm/classpath"
+)
+
+const (
+	baseModule  = "java.base"
+	imagePrefix = "jrt:/"
+)
+
+// builtIn is the policy of the bootstrap, platform and app loaders. A package of a
+// boot-layer module is served by that module alone; any other by the parent, then the path.
+type builtIn struct{ path *classpath.Path }
+
+func (b builtIn) Sources() []*classpath.Source { return b.path.Sources() }
+
+func (b builtIn) Search(q *Query) {
+	if q.Loaded() {
+		return
+	}
+	l := q.loader
+	m := l.layerModule(q.Package())
+	switch {
+	case m != nil && q.IsClass() && m.loader != l:
+		q.Delegate(m.loader, q.packageIsIn(m))
+	case m != nil && q.IsClass():
+		q.findInModule(m)
+	case l.parent != nil && q.Delegate(l.parent, "parent first"):
+	case !q.IsClass() && q.findModuleResource(m):
+	default:
+		b.findOnPath(q)
+	}
+}
+
+// layerModule returns the module that holds a package, among those that the built-in loader l knows of.
+func (l *Loader) layerModule(pkg string) *Module {
+	s := l.system
+	if s.booting.Load() {
+		return s.base
+	}
+	s.moduleMu.RLock()
+	defer s.moduleMu.RUnlock()
+	for _, holder := range [...]*Loader{s.bootstrap, s.platform, s.app} {
+		// A module with no location, such as that of proxy classes, is in no layer.
+		if m := holder.packages[pkg]; m != nil && m.location != "" {
+			return m
+		}
+		if l == s.bootstrap {
+			break
+		}
+	}
+	return nil
+}
+
+func (q *Query) packageIsIn(m *Module) string {
+	if !q.Explaining() {
+		return ""
+	}
+	return "package " + dotted(q.Package()) + " belongs to module " + m.name + ", so only that is searched"
+}
+
+// inImage reports whether the module's classes are in the JDK's image.
+func (m *Module) inImage() bool {
+	return m.loader.system.image != nil && strings.HasPrefix(m.location, imagePrefix)
+}
+
+// imageModule is a Finder for a module that is in the image.
+type imageModule Module
+
+func (m *imageModule) Find(path string) (classpath.Entry, bool) {
+	return m.loader.system.image.Find(m.name, path)
+}
+
+func (q *Query) findInModule(m *Module) {
+	if !m.inImage() {
+		q.fallBack()
+	} else if entry, found := q.look((*imageModule)(m), q.packageIsIn(m)); found {
+		q.defineEntry(entry, DefineOptions{ofJDK: true})
+	}
+}
+
+func (q *Query) fallBack() {
+	if fallback := q.loader.system.hooks.Fallback; fallback != nil {
+		q.Answer(fallback(q.Context(), q.loader, q.Name()))
+	}
+}
+
+// findModuleResource searches the loader's modules. The holder of the resource's package may be nil.
+func (q *Query) findModuleResource(holder *Module) bool {
+	if holder == nil {
+		for _, m := range q.loader.Modules() {
+			if m.inImage() {
+				if _, found := (*imageModule)(m).Find(q.Path()); found && q.Find((*imageModule)(m), "module "+m.name) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	if holder.loader != q.loader || !holder.inImage() {
+		return false
+	}
+	if !holder.open && !strings.HasSuffix(q.Path(), ".class") {
+		q.Note("module " + holder.name + " does not open package " + dotted(q.Package()))
+		return false
+	}
+	return q.Find((*imageModule)(holder), "module "+holder.name)
+}
+
+func (b builtIn) findOnPath(q *Query) {
+	s := q.loader.system
+	why := "the class path"
+	switch q.loader {
+	case s.bootstrap:
+		why = "the boot class path"
+	case s.platform:
+		why = "the extension folders"
+	}
+	if q.Explaining() && q.loader != s.app && len(b.path.Sources()) == 0 {
+		q.record(Step{Why: "its modules", Outcome: Missed})
+		return
+	}
+	switch entry, found := q.look(b.path, why); {
+	case !found:
+	case q.loader == s.bootstrap: // which knows neither seals nor signatures
+		q.defineEntry(entry, DefineOptions{ofJDK: s.image == nil && s.jdk != nil && strings.HasPrefix(entry.Source().File(), s.jdk.Home)})
+	case s.hooks.Fallback != nil && entry.Source().Signed():
+		q.fallBack()
+	default:
+		q.defineSealed(entry)
+	}
+}
+
+func (l *Loader) imageSources() []*classpath.Source {
+	var sources []*classpath.Source
+	for _, m := range l.Modules() {
+		if m.inImage() {
+			if source, found := l.system.image.Module(m.name); found {
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}

@@ -1,0 +1,253 @@
+package loader
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io/fs"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/classpath"
+)
+
+// Options configure a System. The three paths are lists as for "java -cp", except that an empty one has no elements.
+type Options struct {
+	// JDK supplies the class library. If it is nil, the JDK's classes are assumed; see AssumeMissing.
+	JDK *classpath.JDK
+	// ClassPath is searched by the app loader.
+	ClassPath string
+	// ExtDirs lists folders whose jars are added to the platform (ext) loader.
+	ExtDirs string
+	// BootAppend is searched by the bootstrap loader after the JDK, as with -Xbootclasspath/a.
+	BootAppend string
+	// FS is where those paths are looked up. Nil means the host's file system.
+	FS fs.FS
+	// Preview accepts classes that use the JDK's preview features.
+	Preview bool
+
+	// Live leaves the boot layer to a VM, whose class library calls Loader.DefineModule.
+	// Until it defines java.base, the bootstrap loader serves that module alone and
+	// module boundaries are not checked. Otherwise NewSystem builds the layer itself.
+	Live bool
+	// AddModules names root modules beyond the default ones, as --add-modules does. It is ignored if Live is set.
+	AddModules []string
+
+	// AssumeMissing says whether a class that another needs, and that cannot be found, is to
+	// be replaced by a stand-in of which the best is assumed. Classes linked that way must not be run.
+	// The default assumes nothing or, if JDK is nil, the classes in the JDK's usual packages.
+	AssumeMissing func(name string) bool
+
+	Hooks Hooks
+}
+
+// Hooks let a VM or tool take part in loading. Each may be nil, and may be called from many goroutines.
+type Hooks struct {
+	// Transform may replace a class's bytes before they are parsed, and returns nil to keep them.
+	// It must not change data. The name is empty if the caller of Define gave none. Replaced
+	// bytes are always verified. Hidden classes, and those that Define is told to trust, are not offered.
+	Transform func(ctx context.Context, l *Loader, name string, data []byte, opts DefineOptions) ([]byte, error)
+	// Defined is told of each new class but arrays, once. Other goroutines may already be using it.
+	Defined func(ctx context.Context, c *Class)
+	// Fallback defines what a built-in loader cannot: a class in a signed jar, or in a
+	// module that is not in the JDK's image. Without it signatures are not checked.
+	Fallback func(ctx context.Context, l *Loader, name string) (*Class, error)
+	// DescribeLoader words a loader made by NewLoader for messages, as in "com.Foo @1b6d3586".
+	// If it returns "", the loader's name is used, in single quotes.
+	DescribeLoader func(l *Loader) string
+	// ModuleHash gives the identity hash by which messages tell unnamed modules apart.
+	ModuleHash func(m *Module) uint32
+}
+
+// A System is the loaders of one VM, or of one analysis.
+type System struct {
+	jdk     *classpath.JDK
+	image   *classpath.Image // nil for JDK 8 and for no JDK
+	release int
+	preview bool
+	hooks   Hooks
+	assume  func(name string) bool
+
+	bootstrap, platform, app     *Loader
+	bootPath, extPath, classPath *classpath.Path
+	primitives                   [len(primitiveDescriptors)]*Class
+	seed                         maphash.Seed
+	serial                       atomic.Uint64 // numbers modules and hidden classes
+
+	mu      sync.Mutex // guards changes to namespaces, constraints and seals, and the next two fields
+	loaders weakList[Loader]
+	assumed map[string]*Class
+
+	moduleMu sync.RWMutex
+	base     *Module     // java.base, or the bootstrap loader's unnamed module if there are no modules
+	booting  atomic.Bool // java.base is yet to be defined
+}
+
+const primitiveDescriptors = "ZBCSIJFDV"
+
+// NewSystem opens the JDK and the paths, and makes the three built-in loaders.
+// Like java, it passes over path elements that it cannot open; see classpath.Path.Skipped.
+func NewSystem(opts Options) (*System, error) {
+	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
+	if opts.JDK != nil {
+		s.release = opts.JDK.Release
+	} else if s.assume == nil {
+		s.assume = inJDKPackage
+	}
+	if opts.JDK != nil && opts.JDK.Modular() {
+		image, err := opts.JDK.OpenImage()
+		if err != nil {
+			return nil, err
+		}
+		s.image = image
+	}
+	s.openPaths(opts)
+
+	platformName := "platform"
+	if s.release <= 8 {
+		platformName = "ext"
+	}
+	s.bootstrap = s.NewLoader("bootstrap", nil, builtIn{s.bootPath})
+	s.platform = s.NewLoader(platformName, s.bootstrap, builtIn{s.extPath})
+	s.app = s.NewLoader("app", s.platform, builtIn{s.classPath})
+	s.base = s.bootstrap.unnamed
+	if s.image != nil {
+		s.base = s.bootstrap.newModule(baseModule)
+		s.base.location = imagePrefix + baseModule
+		s.booting.Store(true)
+	}
+	for i := range s.primitives {
+		s.primitives[i] = &Class{
+			name: classfile.Type(primitiveDescriptors[i : i+1]).String(), primitive: primitiveDescriptors[i], pkg: "java/lang",
+			loader: s.bootstrap, module: s.base, flags: accPublic | accFinal | accAbstract,
+		}
+	}
+	if s.image != nil && !opts.Live {
+		if err := s.defineBootLayer(opts.AddModules); err != nil {
+			return nil, errors.Join(fmt.Errorf("reading the modules of %s: %w", opts.JDK.Home, err), s.Close())
+		}
+	}
+	return s, nil
+}
+
+func (s *System) openPaths(opts Options) {
+	pathOptions := classpath.Options{Release: s.release, FS: opts.FS}
+	s.bootPath, s.extPath, s.classPath = classpath.NewPath(pathOptions), classpath.NewPath(pathOptions), classpath.NewPath(pathOptions)
+	if s.jdk != nil && s.image == nil {
+		s.bootPath = s.jdk.BootPath()
+		s.extPath.AppendExtDirs(s.jdk.ExtDirs())
+	}
+	if opts.BootAppend != "" {
+		s.bootPath.AppendList(opts.BootAppend)
+	}
+	if opts.ExtDirs != "" {
+		s.extPath.AppendExtDirs(opts.ExtDirs)
+	}
+	if opts.ClassPath != "" {
+		s.classPath.AppendList(opts.ClassPath)
+	}
+}
+
+func inJDKPackage(name string) bool {
+	prefixes := []string{"java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/dom/", "org/xml/sax/", "org/ietf/jgss/"}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// Close releases the JDK's image and the three built-in paths. Loaded classes stay
+// usable. What the policies of other loaders have opened is their owners' to close.
+func (s *System) Close() error {
+	err := errors.Join(s.bootPath.Close(), s.extPath.Close(), s.classPath.Close())
+	if s.image != nil {
+		err = errors.Join(err, s.image.Close())
+	}
+	return err
+}
+
+// Bootstrap returns the loader of the JDK's core, which Java code sees as null.
+func (s *System) Bootstrap() *Loader { return s.bootstrap }
+
+// Platform returns the platform loader, called ext in JDK 8.
+func (s *System) Platform() *Loader { return s.platform }
+
+// App returns the loader of the class path.
+func (s *System) App() *Loader { return s.app }
+
+// BootPath returns the jars and folders of the bootstrap loader. It may be appended to at any time.
+func (s *System) BootPath() *classpath.Path { return s.bootPath }
+
+// ExtPath returns the jars of the platform loader. It may be appended to at any time.
+func (s *System) ExtPath() *classpath.Path { return s.extPath }
+
+// ClassPath returns the jars and folders of the app loader. It may be appended to at any time.
+func (s *System) ClassPath() *classpath.Path { return s.classPath }
+
+// JDK returns Options.JDK.
+func (s *System) JDK() *classpath.JDK { return s.jdk }
+
+// Image returns the JDK's image, or nil if it has none.
+func (s *System) Image() *classpath.Image { return s.image }
+
+// Release returns the Java feature release whose rules apply: the JDK's, or the latest if there is none.
+func (s *System) Release() int { return s.release }
+
+// Primitive returns the primitive type, or void, with a descriptor such as 'I'. It is nil for any other byte.
+func (s *System) Primitive(descriptor byte) *Class {
+	if i := strings.IndexByte(primitiveDescriptors, descriptor); i >= 0 {
+		return s.primitives[i]
+	}
+	return nil
+}
+
+// Loaders yields the loaders that have not been collected, oldest first.
+func (s *System) Loaders() iter.Seq[*Loader] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Values(s.loaders.live())
+}
+
+// Classes yields every class that has not been collected, in no set order, leaving out arrays and primitives.
+func (s *System) Classes() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for l := range s.Loaders() {
+			for c := range l.Classes() {
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// coreClass returns a supertype of arrays. Loader.Load loads them along with any
+// array, so only Class.ArrayOf leaves them to be loaded here, with no caller's context.
+func (s *System) coreClass(name string) *Class {
+	c, _ := s.bootstrap.Load(context.Background(), name)
+	if c == nil {
+		return s.standIn(name)
+	}
+	return c
+}
+
+// standIn returns the one assumed class of that name.
+func (s *System) standIn(name string) *Class {
+	c := s.bootstrap.newClass(strings.Clone(name), accPublic)
+	c.assumed = true
+	if name == objectClass {
+		c.inherit(nil, nil)
+	} else {
+		c.inherit(s.coreClass(objectClass), nil)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.assumed == nil {
+		s.assumed = map[string]*Class{}
+	}
+	s.assumed[c.name] = cmp.Or(s.assumed[name], c)
+	return s.assumed[name]
+}
