@@ -1,0 +1,133 @@
+package resolver
+
+import (
+	"slices"
+
+	"github.com/gojvm/gojvm/loader/osgi/internal/sat"
+)
+
+// A state is one wiring of a graph, consistent or not.
+type state struct {
+	on      []bool  // by part
+	choices []int32 // by slot: the index of an option
+	dynamic map[*node][]*offer
+
+	// premises, if set, collects the choices that are looked at: any state
+	// that shares them gives the same answers.
+	premises *[]sat.Var
+}
+
+func (st *state) clone() *state {
+	return &state{on: slices.Clone(st.on), choices: slices.Clone(st.choices)}
+}
+
+func (st *state) note(v sat.Var) {
+	if st.premises != nil {
+		*st.premises = append(*st.premises, v)
+	}
+}
+
+func (st *state) resolved(host *node) bool { return st.on[host.parts[0].id] }
+
+// attached reports whether a part of a resolved host is in effect.
+func (st *state) attached(p *part) bool {
+	switch {
+	case !p.isFragment():
+	case st.on[p.id]:
+		st.note(p.on)
+	default:
+		st.note(p.off)
+	}
+	return st.on[p.id]
+}
+
+// wire returns what a slot is wired to, or nil.
+func (st *state) wire(s *slot) *offer {
+	if !st.attached(s.part) {
+		return nil
+	}
+	choice := int(st.choices[s.id])
+	st.note(s.options[choice])
+	if choice == len(s.candidates) {
+		return nil
+	}
+	return s.candidates[choice]
+}
+
+// imported returns the export of another bundle that a host imports a package from, or nil.
+func (st *state) imported(host *node, p *pkg) *offer {
+	for _, s := range host.imports[p] {
+		if o := st.wire(s); o != nil && o.host != host {
+			return o
+		}
+	}
+	for _, o := range st.dynamic[host] {
+		if o.pkg == p {
+			return o
+		}
+	}
+	return nil
+}
+
+// available reports whether an offer can be wired to. An export is withdrawn when its bundle imports the package.
+func (st *state) available(o *offer) bool {
+	return st.on[o.part.id] && (o.pkg == nil || st.imported(o.host, o.pkg) == nil)
+}
+
+func (st *state) exports(host *node, p *pkg) bool {
+	return slices.ContainsFunc(host.exports[p], func(o *offer) bool { return st.attached(o.part) })
+}
+
+// required returns the bundles that a host requires and that offer a package, in header order.
+func (st *state) required(host *node, p *pkg) (providers []*node) {
+	for _, s := range host.requires {
+		if s.mayOffer(p) {
+			if o := st.wire(s); o != nil && st.offers(o.host, p, map[*node]bool{}) {
+				providers = append(providers, o.host)
+			}
+		}
+	}
+	return providers
+}
+
+// offers reports whether requiring a bundle brings in a package (§3.13.1).
+func (st *state) offers(host *node, p *pkg, visited map[*node]bool) bool {
+	if st.exports(host, p) {
+		return true
+	}
+	visited[host] = true
+	for _, s := range host.requires {
+		if s.Reexport && s.mayOffer(p) {
+			if o := st.wire(s); o != nil && !visited[o.host] && st.offers(o.host, p, visited) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sources returns the exports that make up a package as a host sees it. A split package has several.
+func (st *state) sources(host *node, p *pkg) (sources []*offer) {
+	visited := map[*node]bool{}
+	var visit func(*node)
+	visit = func(n *node) {
+		if visited[n] {
+			return
+		}
+		visited[n] = true
+		if o := st.imported(n, p); o != nil {
+			visit(o.host)
+			return
+		}
+		for _, provider := range st.required(n, p) {
+			visit(provider)
+		}
+		for _, o := range n.exports[p] {
+			if st.attached(o.part) {
+				sources = append(sources, o)
+			}
+		}
+	}
+	visit(host)
+	return sources
+}
