@@ -13,7 +13,10 @@ type Headers map[string]string
 // New returns the headers of the bundle "name" or "name:version", with more given as "Name: value".
 // A header given several times collects its clauses.
 func New(identity string, headers ...string) Headers {
-	name, version, _ := strings.Cut(identity, ":")
+	name, version := identity, ""
+	if i := strings.LastIndex(identity, ":"); i >= 0 && !strings.HasPrefix(identity[i:], ":=") {
+		name, version = identity[:i], identity[i+1:]
+	}
 	h := Headers{"Bundle-ManifestVersion": "2", "Bundle-SymbolicName": name, "Bundle-Version": version}
 	for _, line := range headers {
 		key, clause, _ := strings.Cut(line, ": ")

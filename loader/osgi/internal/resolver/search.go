@@ -7,15 +7,14 @@ import (
 	"github.com/gojvm/gojvm/loader/osgi/internal/sat"
 )
 
-// Uses constraints make resolution NP-complete, so the search has a budget. It is counted in steps
-// and not in time, so that a deployment always gets the same wiring. A step is some 10 ns.
-type budget struct {
-	first int // before the most troublesome bundle is given up
-	next  int // before each further one is
-	total int // before every bundle that still has a conflict is
-}
-
-func defaultBudget() budget { return budget{first: 150e6, next: 10e6, total: 300e6} }
+// Uses constraints make resolution NP-complete, so the search has a budget. It is counted in steps,
+// of 5 to 25 ns, and not in time, so that a deployment always gets the same wiring.
+const (
+	defaultBudget = 500_000_000
+	// One attempt may spend this fraction of what is left; then its most troublesome bundle is given up.
+	// Once nothing is left, so is every bundle that still has a conflict.
+	attemptShare = 8
+)
 
 // A search finds the preferred state of a graph that has no conflict.
 type search struct {
@@ -33,14 +32,13 @@ type exposure struct {
 	origin string
 }
 
-func (s *search) run(b budget) *state {
+func (s *search) run(budget int) *state {
 	s.exposures, s.abandoned = map[exposure]sat.Var{}, map[sat.Var]bool{}
 	s.stateRules()
-	limit := b.first
 	for {
+		limit := s.solver.Steps + (budget-s.solver.Steps)/attemptShare
 		if culprit, solved := s.solver.Solve(limit); !solved {
 			s.abandon(culprit)
-			limit = min(s.solver.Steps+b.next, b.total)
 			continue
 		}
 		st := s.solution()
@@ -50,7 +48,7 @@ func (s *search) run(b budget) *state {
 		}
 		stated := map[lemma]bool{}
 		for _, c := range conflicts {
-			if s.solver.Steps > b.total {
+			if s.solver.Steps > budget {
 				s.abandon(c.own.host.parts[0].on)
 			} else {
 				s.forbid(st, c, stated)

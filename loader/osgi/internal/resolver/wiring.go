@@ -30,15 +30,15 @@ type Wire struct {
 
 // Resolve wires as many of the bundles as can be wired, favouring the earlier ones.
 // The first must be the system bundle.
-func Resolve(bundles []*bundle.Bundle) (*Wiring, error) { return resolve(bundles, defaultBudget()) }
+func Resolve(bundles []*bundle.Bundle) (*Wiring, error) { return resolve(bundles, defaultBudget) }
 
-func resolve(bundles []*bundle.Bundle, b budget) (*Wiring, error) {
+func resolve(bundles []*bundle.Bundle, budget int) (*Wiring, error) {
 	g, err := newGraph(bundles)
 	if err != nil {
 		return nil, err
 	}
 	s := search{graph: g}
-	st := s.run(b)
+	st := s.run(budget)
 	return &Wiring{graph: g, static: st, abandoned: s.abandoned, dynamic: map[*node][]Wire{},
 		current: &state{on: st.on, choices: st.choices, dynamic: map[*node][]*offer{}}}, nil
 }
