@@ -3,6 +3,9 @@ package verifier
 import (
 	"fmt"
 	"strings"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/internal/printable"
 )
 
 // An ErrorKind is the Java error that HotSpot throws for a rejected class.
@@ -28,6 +31,8 @@ type Error struct {
 	Kind    ErrorKind
 	Reason  string // in HotSpot's words
 	Section string // of the JVMS, such as "4.10.1.9"
+	// Inferred is true if type inference found the fault, and false if type checking did.
+	Inferred bool
 
 	Class, Method, Descriptor string
 	PC                        int    // -1 if no instruction is at fault
@@ -55,14 +60,62 @@ type Instruction struct {
 	Text string
 }
 
-// Error returns one line that begins with HotSpot's words.
+// Error returns one printable line that begins with HotSpot's words.
 func (e *Error) Error() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s at %s", e.Reason, e.location())
+	text := e.Reason + " at " + e.location()
+	if e.Inferred {
+		text = fmt.Sprintf("(class: %s, method: %s signature: %s) %s", e.Class, e.Method, e.Descriptor, e.Reason)
+		if e.PC >= 0 {
+			text += fmt.Sprint(" @", e.PC)
+		}
+	}
 	if e.Found != "" {
-		fmt.Fprintf(&b, ": %s", e.mismatch())
+		text += ": " + e.mismatch()
+	}
+	return printable.String(text)
+}
+
+// Report returns the long form: several printable lines, in a compiler's manner.
+func (e *Error) Report() string {
+	var b strings.Builder
+	line := func(format string, args ...any) { b.WriteString(printable.String(fmt.Sprintf(format, args...)) + "\n") }
+
+	line("%s: %s (JVMS §%s)", e.position(), e.Reason, e.Section)
+	line("  in %s", e.location())
+	for _, in := range e.Code {
+		marker := " "
+		if in.PC == e.PC {
+			marker = ">"
+		}
+		line("  %s %5d  %s", marker, in.PC, in.Text)
+	}
+	if e.Found != "" {
+		line("  %s", e.mismatch())
+	}
+	for i, f := range [...]*Frame{e.Frame, e.Target} {
+		if f == nil {
+			continue
+		}
+		title := fmt.Sprintf([...]string{"frame at %d", "must fit the frame at %d"}[i], f.PC)
+		if f.ThisUninitialized {
+			title += ", with this uninitialized"
+		}
+		line("  %s:", title)
+		line("    locals  %s", listTypes(f.Locals))
+		line("    stack   %s", listTypes(f.Stack))
 	}
 	return b.String()
+}
+
+// position returns the source file and line, or as much of them as is known.
+func (e *Error) position() string {
+	switch {
+	case e.SourceFile == "":
+		return classfile.BinaryName(e.Class)
+	case e.Line < 0:
+		return e.SourceFile
+	}
+	return fmt.Sprintf("%s:%d", e.SourceFile, e.Line)
 }
 
 func (e *Error) location() string {
@@ -79,4 +132,20 @@ func (e *Error) mismatch() string {
 		text += " in " + e.Slot
 	}
 	return text
+}
+
+// listTypes numbers the first slots of a frame.
+func listTypes(types []string) string {
+	const shown = 64
+	if len(types) == 0 {
+		return "none"
+	}
+	var items []string
+	for i, t := range types[:min(len(types), shown)] {
+		items = append(items, fmt.Sprintf("%d: %s", i, t))
+	}
+	if len(types) > shown {
+		items = append(items, fmt.Sprintf("and %d more", len(types)-shown))
+	}
+	return strings.Join(items, ", ")
 }

@@ -1,0 +1,254 @@
+package verifier
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/gojvm/gojvm/classfile"
+)
+
+const (
+	methodRules = "4.10.1.6"
+	frameRules  = "4.10.1.4"
+)
+
+// A checker verifies a method in one pass, taking the frame at each branch
+// target from the StackMapTable (JVMS §4.10.1). Its steps are in HotSpot's
+// order, which decides the error for a method with several faults.
+type checker struct {
+	*machine
+	frames []mapFrame
+}
+
+func (c *checker) run() {
+	for _, step := range [...]func(*checker){
+		(*checker).findInstructions, (*checker).readHandlers, (*checker).checkLocalVariableTable,
+		(*checker).readStackMap, (*checker).checkCode,
+	} {
+		if c.err == nil {
+			step(c)
+		}
+	}
+}
+
+func (c *checker) findInstructions() {
+	code := c.code.Bytecode
+	for pc := 0; pc < len(code); {
+		size := classfile.Opcode(code[pc]).Size()
+		if size == 0 {
+			size = c.irregularSize(pc)
+		}
+		if size <= 0 || size > len(code)-pc {
+			c.in.PC = pc
+			c.reject(staticRules, "Bad instruction")
+			return
+		}
+		c.starts.add(pc)
+		pc += size
+	}
+	c.in.PC = -1
+}
+
+// HotSpot has opcodes of its own, from 202 on. Its type checker steps over them
+// while it finds the instructions, and objects only on reaching one. So an
+// exception table that no longer lines up is reported first, as another error.
+const (
+	firstPrivateOpcode = 202
+	privateOpcodeSizes = "1" + "33333333333333333" + "14442433" + "ss" + "23133312" + "1" // s: as lookupswitch
+)
+
+// irregularSize returns the size that HotSpot finds for an instruction of no
+// fixed size, even an illegal one. It is not positive if HotSpot gives up.
+func (c *checker) irregularSize(pc int) int {
+	code := c.code.Bytecode
+	if c.in.Decode(code, pc) == nil {
+		return c.in.Len
+	}
+	op := classfile.Opcode(code[pc])
+	if i := int(op) - firstPrivateOpcode; i >= 0 && i < len(privateOpcodeSizes) {
+		if privateOpcodeSizes[i] != 's' {
+			return int(privateOpcodeSizes[i] - '0')
+		}
+		op = classfile.OpLookupswitch
+	}
+	operands := (pc + 4) &^ 3
+	word := func(i int) int64 { return int64(int32(binary.BigEndian.Uint32(code[operands+4*i:]))) }
+	var words int64
+	switch {
+	case op == classfile.OpLookupswitch && operands+8 <= len(code):
+		words = 2 + 2*word(1)
+	case op == classfile.OpTableswitch && operands+12 <= len(code) && c.opts.Release < 22:
+		words = 4 + word(2) - word(1)
+	default:
+		return 0
+	}
+	return operands - pc + 4*int(min(max(words, -1), int64(len(code))))
+}
+
+func (c *checker) readHandlers() {
+	c.clearHandlers(c.code.NumHandlers())
+	for i := 0; i < c.code.NumHandlers() && c.err == nil; i++ {
+		h := c.code.Handler(i)
+		switch catch := c.catchType(h.CatchType); {
+		case !c.isInstruction(h.Start):
+			c.malformed(methodRules, fmt.Sprint("Illegal exception table start_pc ", h.Start))
+		case !c.isInstructionOrEnd(h.End) || h.End <= h.Start:
+			c.malformed(methodRules, fmt.Sprint("Illegal exception table end_pc ", h.End))
+		case !c.isInstruction(h.Target):
+			c.malformed(methodRules, fmt.Sprint("Illegal exception table handler_pc ", h.Target))
+		case !c.assignable(catch, throwableType):
+			c.in.PC = h.Target
+			c.rejectf(methodRules, "Catch type is not a subclass of Throwable in exception handler %d", h.Target).
+				setMismatch("", c.describe(throwableType), c.describe(catch))
+		default:
+			if h.CatchType != 0 && catch == throwableType {
+				c.load(catch) // HotSpot resolves it now, to need no memory when it is caught
+			}
+			c.addHandler(h.Start, h.End, handler{h.Target, catch})
+		}
+	}
+	c.sortEdges()
+}
+
+func (c *checker) checkLocalVariableTable() {
+	const countSize, entrySize = 2, 10
+	for table := range c.code.Attributes() {
+		if table.Name != "LocalVariableTable" {
+			continue
+		}
+		for at := countSize; at+entrySize <= len(table.Data); at += entrySize {
+			start, length := int(binary.BigEndian.Uint16(table.Data[at:])), int(binary.BigEndian.Uint16(table.Data[at+2:]))
+			if !c.isInstruction(start) {
+				c.malformed("4.7.13", fmt.Sprint("Illegal local variable table start_pc ", start))
+			} else if !c.isInstructionOrEnd(start + length) {
+				c.malformed("4.7.13", fmt.Sprint("Illegal local variable table length ", length))
+			}
+		}
+	}
+}
+
+func (c *checker) checkCode() {
+	reachable := true // from the instruction before
+	for pc := 0; pc < len(c.code.Bytecode) && c.err == nil; pc = c.in.Next() {
+		decodeErr := c.fetch(pc)
+		if declared := c.frameAt(pc); declared != nil {
+			if reachable {
+				c.checkFit(&c.frame, declared, "Instruction type does not match stack map")
+			}
+			c.frame, c.startHeight = declared.frame, declared.height
+		} else if !reachable {
+			c.executing = false
+			c.reject(methodRules, "Expecting a stack map frame")
+		}
+		if decodeErr != nil {
+			c.rejectUndecodable(decodeErr)
+			return
+		}
+
+		// A handler sees the locals from before a store, but from after a constructor.
+		covered, stores := c.cover(pc), isStore(c.in.Op)
+		if covered && stores {
+			c.offer(&c.frame, c)
+		}
+		if c.checkOperands(); c.err == nil {
+			c.step(covered)
+		}
+		if covered && !stores {
+			c.offer(&c.frame, c)
+		}
+		reachable = c.in.Op.FallsThrough()
+	}
+	if reachable {
+		c.reject(methodRules, "Control flow falls through code end")
+	}
+}
+
+func (c *checker) rejectUndecodable(err error) {
+	switch op := classfile.Opcode(c.code.Bytecode[c.in.PC]); {
+	case !errors.Is(err, classfile.ErrBadSwitch):
+		c.rejectf(staticRules, "Bad instruction: %02x", int(op))
+	case op == classfile.OpTableswitch:
+		c.reject(staticRules, "low must be less than or equal to high in tableswitch")
+	default:
+		c.reject(staticRules, "number of keys in lookupswitch less than 0")
+	}
+}
+
+func (c *checker) frameAt(pc int) *mapFrame {
+	if uint(pc) >= uint(len(c.index)) || c.index[pc] == 0 {
+		return nil
+	}
+	return &c.frames[c.index[pc]-1]
+}
+
+// requireFrame is frameAt for a place that control can jump to.
+func (c *checker) requireFrame(pc int) *mapFrame {
+	target := c.frameAt(pc)
+	if target == nil {
+		c.rejectf(methodRules, "Expecting a stackmap frame at branch target %d", pc)
+	}
+	return target
+}
+
+func (c *checker) jump(pc int) {
+	if target := c.requireFrame(pc); target != nil && c.err == nil {
+		c.checkFit(&c.frame, target, "Inconsistent stackmap frames at branch target ")
+	}
+}
+
+func (c *checker) enterHandler(h handler, from *frame) {
+	if target := c.requireFrame(h.target); target != nil {
+		f := c.catching(h, from)
+		c.checkFit(&f, target, "Stack map does not match the one at exception handler ")
+	}
+}
+
+func (c *checker) updateHandler(h handler, from *frame, locals []int32) {
+	target := c.frameAt(h.target)
+	fits := from.flags&^target.flags == 0
+	for _, i := range locals {
+		fits = fits && c.assignable(from.locals.get(int(i)), target.locals.get(int(i)))
+	}
+	if !fits {
+		c.enterHandler(h, from) // for its message
+	}
+}
+
+// checkFit requires that a frame is assignable to a declared one (JVMS
+// §4.10.1.4). A reason that ends in a space is followed by the target's offset.
+func (c *checker) checkFit(from *frame, to *mapFrame, reason string) {
+	var slot, expected, found string
+	if from.height != to.height {
+		expected, found = fmt.Sprint("a stack of size ", to.height), fmt.Sprint("one of size ", from.height)
+	} else if i := c.firstMisfit(&from.locals, &to.accepted, &to.locals, c.code.MaxLocals); i >= 0 {
+		slot, expected, found = localSlot(i), c.describe(to.locals.get(i)), c.describe(from.locals.get(i))
+	} else if i := c.firstMisfit(&from.stack, &to.stack, &to.stack, to.height); i >= 0 {
+		slot, expected, found = stackSlot(i), c.describe(to.stack.get(i)), c.describe(from.stack.get(i))
+	} else if from.flags&^to.flags != 0 {
+		expected, found = "an initialized this", kindNames[uninitializedThisType]
+	} else {
+		to.accepted = from.locals.share()
+		return
+	}
+	if reason[len(reason)-1] == ' ' {
+		reason += fmt.Sprint(to.pc)
+	}
+	c.reject(frameRules, reason).setMismatch(slot, expected, found).
+		setFrames(c.snapshot(from, c.in.PC), c.snapshot(&to.frame, to.pc))
+}
+
+// firstMisfit returns the first slot of from that is not assignable to that of
+// to, or -1. It skips those that equal a slot of accepted, which fits.
+func (c *checker) firstMisfit(from, accepted, to *slots, limit int) int {
+	if limit == 0 {
+		return -1
+	}
+	c.scratch = c.differences(c.scratch[:0], from, accepted, limit, true)
+	for _, i := range c.scratch {
+		if !c.assignable(from.get(int(i)), to.get(int(i))) {
+			return int(i)
+		}
+	}
+	return -1
+}

@@ -1,0 +1,166 @@
+package verifier
+
+import (
+	"fmt"
+
+	"github.com/gojvm/gojvm/classfile"
+)
+
+// reject ends verification with a VerifyError at the instruction under way. It
+// returns the error for details to be added, or nil if there was one already.
+func (m *machine) reject(section, reason string) *Error {
+	if m.err != nil {
+		return nil
+	}
+	e := &Error{
+		Reason: reason, Section: section, Inferred: m.inferring,
+		Class: m.file.Name(), Method: m.method.Name(), Descriptor: m.method.Descriptor(),
+		PC: m.in.PC, SourceFile: m.file.SourceFile(), Line: m.code.Line(max(m.in.PC, 0)),
+	}
+	if e.PC >= 0 {
+		e.Code = m.listAround(e.PC)
+	}
+	if m.executing {
+		before := m.frame
+		before.height = m.startHeight // popping leaves the slots as they were
+		e.Frame = m.snapshot(&before, e.PC)
+	}
+	m.err, m.rejection = e, e
+	return e
+}
+
+func (m *machine) rejectf(section, format string, args ...any) *Error {
+	return m.reject(section, fmt.Sprintf(format, args...))
+}
+
+// malformed ends verification with a ClassFormatError.
+func (m *machine) malformed(section, reason string) {
+	if e := m.reject(section, reason); e != nil {
+		e.Kind = ClassFormatError
+	}
+}
+
+// badOperand rejects the value that was popped last.
+func (m *machine) badOperand(reason, expected string) {
+	m.rejectOperand(m.instructionRules(), reason, expected)
+}
+
+func (m *machine) badProtectedAccess(reason string) {
+	m.rejectOperand(protectedRules, reason, m.describe(m.this))
+}
+
+func (m *machine) rejectOperand(section, reason, expected string) {
+	slot := m.height
+	if m.stack.get(slot).isHalf() && slot > 0 {
+		slot--
+	}
+	m.reject(section, reason).setMismatch(stackSlot(slot), expected, m.describe(m.stack.get(slot)))
+}
+
+func (m *machine) badConstructor(reason string, class, owner vtype) {
+	m.reject(m.wording("4.10.1.9", initializationRules), reason).
+		setMismatch("", "a constructor for "+m.describe(class), "one of "+m.describe(owner))
+}
+
+func (e *Error) setMismatch(slot, expected, found string) *Error {
+	if e != nil {
+		e.Slot, e.Expected, e.Found = slot, expected, found
+	}
+	return e
+}
+
+func (e *Error) setFrames(current, target *Frame) *Error {
+	if e != nil {
+		e.Frame, e.Target = current, target
+	}
+	return e
+}
+
+func localSlot(index int) string { return fmt.Sprint("local ", index) }
+func stackSlot(index int) string { return fmt.Sprint("stack slot ", index) }
+
+func (m *machine) snapshot(f *frame, pc int) *Frame {
+	list := func(s *slots, count int) []string {
+		names, known := make([]string, count), map[vtype]string{}
+		for i := range names {
+			t := s.get(i)
+			if known[t] == "" {
+				known[t] = m.describe(t)
+			}
+			names[i] = known[t]
+		}
+		return names
+	}
+	return &Frame{
+		PC: pc, ThisUninitialized: f.flags&thisUninitialized != 0,
+		Locals: list(&f.locals, f.locals.length(m.code.MaxLocals)), Stack: list(&f.stack, f.height),
+	}
+}
+
+// listAround disassembles the instruction at pc and its nearest neighbors.
+func (m *machine) listAround(pc int) []Instruction {
+	const before, after = 3, 2
+	start := pc
+	for range before {
+		if previous := m.starts.previous(start); previous >= 0 {
+			start = previous
+		}
+	}
+	var lines []Instruction
+	var in classfile.Instruction
+	for at, left := start, after+1; at < len(m.code.Bytecode) && left > 0; at = in.Next() {
+		if err := in.Decode(m.code.Bytecode, at); err != nil {
+			return append(lines, Instruction{at, fmt.Sprintf("%v: %v", classfile.Opcode(m.code.Bytecode[at]), err)})
+		}
+		lines = append(lines, Instruction{at, in.Op.String() + m.operandText(&in)})
+		if at >= pc {
+			left--
+		}
+	}
+	return lines
+}
+
+func (m *machine) operandText(in *classfile.Instruction) string {
+	switch in.Op.Format() {
+	case classfile.FormatLocal:
+		return fmt.Sprint(" ", in.Index)
+	case classfile.FormatByte, classfile.FormatShort:
+		return fmt.Sprint(" ", in.Value)
+	case classfile.FormatIinc:
+		return fmt.Sprintf(" %d, %d", in.Index, in.Value)
+	case classfile.FormatBranch, classfile.FormatBranch4:
+		return fmt.Sprint(" ", in.Target)
+	case classfile.FormatTableSwitch, classfile.FormatLookupSwitch:
+		return fmt.Sprintf(" (%d cases, default %d)", in.NumCases(), in.Target)
+	case classfile.FormatArrayType:
+		if element := classfile.ArrayElement(in.Value); element != "" {
+			return " " + element.String()
+		}
+		return fmt.Sprint(" ", in.Value)
+	case classfile.FormatConstant1, classfile.FormatConstant, classfile.FormatInvokeDynamic:
+		return " " + m.constantText(in.Index)
+	case classfile.FormatInvokeInterface, classfile.FormatMultiArray:
+		return fmt.Sprintf(" %s, %d", m.constantText(in.Index), in.Value)
+	}
+	return ""
+}
+
+func (m *machine) constantText(index int) string {
+	pool := m.file.Pool
+	switch tag := pool.Tag(index); tag {
+	case classfile.TagNone:
+		return fmt.Sprint("#", index)
+	case classfile.TagClass:
+		return pool.ClassName(index)
+	case classfile.TagString:
+		return fmt.Sprintf("%.40q", classfile.DecodeString(pool.String(index)))
+	case classfile.TagFieldref, classfile.TagMethodref, classfile.TagInterfaceMethodref:
+		ref := pool.MemberRef(index)
+		return ref.Class + "." + ref.Name + ":" + ref.Descriptor
+	case classfile.TagDynamic, classfile.TagInvokeDynamic:
+		site := pool.Dynamic(index)
+		return site.Name + ":" + site.Descriptor
+	default:
+		return fmt.Sprintf("#%d (%v)", index, tag)
+	}
+}
