@@ -63,8 +63,7 @@ func NewBuilder(major uint16, flags Flags, name, super string, interfaces ...str
 // until it is changed. Constants keep their indexes, so attributes that this
 // package does not know stay valid.
 func (c *Class) Edit() *Builder {
-	const flagsThisSuper = 6
-	p := editPool(c.Pool, c.interfaces-flagsThisSuper)
+	p := editPool(c.Pool, c.poolEnd())
 	b := &Builder{
 		Minor: c.Minor, Major: c.Major, Flags: c.Flags, Pool: p, This: c.This, Super: c.Super,
 		Fields: editMembers(p, c.Fields), Methods: editMembers(p, c.Methods),

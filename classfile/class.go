@@ -95,6 +95,7 @@ func (m *Member) Code() (code Code, ok bool) {
 
 // Sizes of the fixed parts of a class file.
 const (
+	classHeaderSize     = 8 // flags, this, super and interfaces_count
 	attributeHeaderSize = 6 // name and length
 	memberHeaderSize    = 6 // flags, name and descriptor
 	codeHeaderSize      = 8 // max_stack, max_locals and code_length

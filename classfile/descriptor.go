@@ -37,7 +37,13 @@ func (t Type) Slots() int {
 }
 
 // Dimensions returns the number of array dimensions.
-func (t Type) Dimensions() int { return len(t) - len(strings.TrimLeft(string(t), "[")) }
+func (t Type) Dimensions() int {
+	n := 0
+	for n < len(t) && t[n] == '[' {
+		n++
+	}
+	return n
+}
 
 // Elem returns the component type of an array type, and "" for any other.
 func (t Type) Elem() Type {
@@ -189,7 +195,7 @@ func validClassName(name string) bool {
 	previous := byte('/')
 	for i := range len(name) {
 		b := name[i]
-		if b == '.' || b == ';' || b == '[' || b == '/' && previous == '/' {
+		if bannedIn[b]&inClassName != 0 || b == '/' && previous == '/' {
 			return false
 		}
 		previous = b

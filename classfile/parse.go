@@ -17,43 +17,45 @@ const (
 // The class and all strings read from it share data's memory, so data must
 // not change afterwards.
 func Parse(data []byte) (*Class, error) {
-	c, err := parse(data, unknownClass)
+	c := new(Class)
+	if err := c.parseHeader(data, unknownClass); err != nil {
+		return nil, err
+	}
+	poolEnd, err := c.Pool.index(unknownClass)
+	if err == nil {
+		err = c.parseBody(poolEnd)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func parse(data []byte, name string) (*Class, *FormatError) {
-	c := new(Class)
-	c.Pool = &c.constants
-	if err := c.parseHeader(data, name); err != nil {
-		return nil, err
-	}
-	at, err := c.Pool.index(name)
-	if err != nil {
-		return nil, err
-	}
-	if at+8 > len(data) {
-		return nil, truncated(len(data))
+// parseBody reads what follows the constant pool.
+func (c *Class) parseBody(at int) (err *FormatError) {
+	data := c.Bytes()
+	if at+classHeaderSize > len(data) {
+		return truncated(len(data))
 	}
 	c.Flags, c.This, c.Super = Flags(u2(data, at)), u2(data, at+2), u2(data, at+4)
-	c.interfaces = at + 6
+	c.interfaces = at + classHeaderSize - 2
 	if c.Fields, at, err = c.parseMembers(c.interfaces+2+2*c.NumInterfaces(), false); err != nil {
-		return nil, err
+		return err
 	}
 	if c.Methods, at, err = c.parseMembers(at, true); err != nil {
-		return nil, err
+		return err
 	}
 	c.AttributeTable = AttributeTable{c.Pool, at}
 	switch end := skipAttributes(data, at); {
 	case end < 0:
-		return nil, truncated(len(data))
+		return truncated(len(data))
 	case end < len(data):
-		return nil, formatErrorf(end, "Extra bytes at the end of class file %s", c.Name())
+		return formatErrorf(end, "Extra bytes at the end of class file %s", c.Name())
 	}
-	return c, nil
+	return nil
 }
+
+func (c *Class) poolEnd() int { return c.interfaces + 2 - classHeaderSize }
 
 func (c *Class) parseHeader(data []byte, name string) *FormatError {
 	switch {
@@ -65,7 +67,7 @@ func (c *Class) parseHeader(data []byte, name string) *FormatError {
 		return formatErrorf(math.MaxInt32, "Class file %s is larger than 2 GB", name)
 	}
 	c.Minor, c.Major = uint16(u2(data, 4)), uint16(u2(data, 6))
-	c.constants.data = data
+	c.constants.data, c.Pool = data, &c.constants
 	return nil
 }
 
