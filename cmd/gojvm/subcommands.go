@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -19,7 +20,9 @@ var errFound = errors.New("found something")
 
 // subcommands builds each static command, by name.
 func subcommands() map[string]func() *cobra.Command {
-	return map[string]func() *cobra.Command{}
+	return map[string]func() *cobra.Command{
+		"verify": verifyCommand,
+	}
 }
 
 // runSubcommand runs the static command that args names and returns its exit code.
@@ -28,7 +31,7 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 	for _, build := range subcommands() {
 		root.AddCommand(build())
 	}
-	root.SetArgs(args)
+	root.SetArgs(withLongClassPath(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	switch err := root.Execute(); {
@@ -40,4 +43,16 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "gojvm:", err)
 		return exitUsage
 	}
+}
+
+// withLongClassPath spells java's -cp and -classpath as --class-path, since cobra
+// would take them for runs of one-letter flags.
+func withLongClassPath(args []string) []string {
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if args[i] == "-cp" || args[i] == "-classpath" {
+			args[i] = "--class-path"
+		}
+	}
+	return args
 }

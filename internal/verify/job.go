@@ -1,0 +1,185 @@
+// Package verify judges every class file in a set of jars and directories, for gojvm verify.
+// The loader package does the judging, so that it cannot differ from a run.
+package verify
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// Options say what to verify, and against what.
+type Options struct {
+	// Targets are class files, directories, archives, jrt:/ and jrt:/MODULE.
+	Targets []string
+	// ClassPath has classes that the targets need, as for java -cp.
+	ClassPath string
+	// JDK supplies the class library and decides whose rules apply. Nil implies AllowMissing.
+	JDK *classpath.JDK
+	// AllowMissing assumes the best of classes that cannot be found.
+	AllowMissing bool
+	// Preview accepts classes that use preview features.
+	Preview bool
+}
+
+// A Job is a list of class files, and the loaders to judge them with.
+type Job struct {
+	targets   targets
+	libraries *classpath.Path
+	image     *classpath.Image // if it is among the targets
+	system    *loader.System
+	loader    *loader.Loader
+	modules   map[string]*loader.Loader
+
+	assuming bool
+	retained atomic.Int64 // bytes of the targets' classes that were loaded just to be judged
+}
+
+// Open lists the class files of the targets. Those it cannot read are left to [Job.Problems].
+func Open(opts Options) (*Job, error) {
+	j := &Job{targets: targets{release: classfile.LatestRelease, byPath: map[string]classpath.Entry{}, loose: map[string][]classpath.Entry{}}}
+	if opts.JDK != nil {
+		j.targets.release = opts.JDK.Release
+	}
+	for _, name := range opts.Targets {
+		j.targets.add(name, func() (*classpath.Image, error) { return j.openImage(opts.JDK) })
+	}
+	j.libraries = classpath.NewPath(classpath.Options{Release: j.targets.release})
+	for _, jar := range j.targets.withClassPath {
+		_ = j.libraries.AppendFile(jar) // Skipped has the error
+	}
+	if opts.ClassPath != "" {
+		j.libraries.AppendList(opts.ClassPath)
+	}
+	if err := j.makeLoaders(opts); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	return j, nil
+}
+
+func (j *Job) openImage(jdk *classpath.JDK) (image *classpath.Image, err error) {
+	switch {
+	case j.image != nil:
+	case jdk == nil:
+		err = classpath.ErrNoJDK
+	case !jdk.Modular():
+		err = errors.New("a JDK 8 has no modules; name its rt.jar instead")
+	default:
+		j.image, err = jdk.OpenImage()
+	}
+	return j.image, err
+}
+
+func (j *Job) makeLoaders(opts Options) (err error) {
+	system := loader.Options{JDK: opts.JDK, Preview: opts.Preview}
+	if opts.AllowMissing || opts.JDK == nil {
+		system.AssumeMissing = func(string) bool { return true }
+	}
+	if j.image != nil {
+		system.AddModules = []string{"ALL-SYSTEM"}
+	}
+	// A target with java.lang.Object, such as rt.jar, is a class library. It takes
+	// the place of the JDK's, since only the bootstrap loader may define java.*.
+	object, isLibrary := j.targets.byPath["java/lang/Object.class"]
+	if isLibrary = isLibrary && j.image == nil; isLibrary {
+		system.JDK = nil
+	}
+	j.assuming = system.AssumeMissing != nil || system.JDK == nil
+	if j.system, err = loader.NewSystem(system); err != nil {
+		return err
+	}
+	j.loader = j.system.NewLoader("verify", j.system.App(), loader.PolicyFunc(j.search))
+	if isLibrary {
+		j.loader = j.system.Bootstrap()
+		boot := j.system.BootPath()
+		boot.Append(slices.Concat([]*classpath.Source{object.Source()}, j.targets.opened, j.libraries.Sources())...)
+		if opts.JDK != nil {
+			boot.Append(opts.JDK.BootPath().Sources()...)
+		}
+	}
+	j.modules = map[string]*loader.Loader{"": j.loader}
+	for l := range j.system.Loaders() {
+		for _, module := range l.Modules() {
+			j.modules[module.Name()] = l
+		}
+	}
+	return nil
+}
+
+// search looks in the targets, then the class path, then the JDK, which alone may supply java.*.
+func (j *Job) search(q *loader.Query) {
+	_ = q.Loaded() ||
+		!strings.HasPrefix(q.Name(), "java/") && (q.Find(&j.targets, "the targets") || q.Find(j.libraries, "the class path")) ||
+		q.Delegate(j.system.App(), "the JDK")
+}
+
+// Len returns the number of class files.
+func (j *Job) Len() int { return len(j.targets.files) }
+
+// Problems returns why targets, or archives in them, could not be read.
+func (j *Job) Problems() []error { return j.targets.problems }
+
+// Skipped returns why elements of the class path were passed over.
+func (j *Job) Skipped() []*classpath.Error { return j.libraries.Skipped() }
+
+// Close releases the files.
+func (j *Job) Close() error {
+	err := errors.Join(j.targets.close(), j.libraries.Close())
+	if j.image != nil {
+		err = errors.Join(err, j.image.Close())
+	}
+	if j.system != nil {
+		err = errors.Join(err, j.system.Close())
+	}
+	return err
+}
+
+// Results judges the class files on every core, and yields the results in the targets' order.
+func (j *Job) Results(ctx context.Context) iter.Seq[Result] {
+	const batchSize, batchesAhead = 32, 8 // for each worker
+	type batch struct {
+		files   []classFile
+		results chan []Result
+	}
+	return func(yield func(Result) bool) {
+		workers := runtime.GOMAXPROCS(0)
+		todo := make(chan batch, workers*batchesAhead)
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer close(todo)
+		for range workers {
+			running.Go(func() {
+				for b := range todo {
+					results := make([]Result, len(b.files))
+					for i, file := range b.files {
+						results[i] = j.judge(ctx, file)
+					}
+					b.results <- results
+				}
+			})
+		}
+
+		var pending []batch
+		for rest := j.targets.files; (len(rest) > 0 || len(pending) > 0) && ctx.Err() == nil; pending = pending[1:] {
+			for len(rest) > 0 && len(pending) < cap(todo) {
+				b := batch{rest[:min(batchSize, len(rest))], make(chan []Result, 1)}
+				rest, pending = rest[len(b.files):], append(pending, b)
+				todo <- b
+			}
+			for _, result := range <-pending[0].results {
+				if !yield(result) {
+					return
+				}
+			}
+		}
+	}
+}
