@@ -72,7 +72,7 @@ func (c *Class) checkSuperclass() error {
 		return c.incompatible(super, "class %s cannot inherit from final class %s", c, super)
 	case !super.permits(c):
 		return c.incompatible(super, "class %s cannot inherit from sealed class %s", c, super)
-	case super.magic && !c.magic:
+	case super.magic && !c.magic && c.loader != c.loader.system.bootstrap:
 		return newError(IllegalAccessError, "class %s loaded by %s cannot access jdk/internal/reflect superclass %s", c, c.loader, super).between(c, super)
 	}
 	return c.checkSupertypeAccess(super, when(super.flags.Has(accAbstract), "abstract ")+"superclass", "superclass access")
