@@ -162,27 +162,24 @@ func (s *Source) readManifest() (*Manifest, error) {
 
 // manifestBytes returns nil if there is no manifest.
 func (s *Source) manifestBytes() ([]byte, Entry, error) {
-	name := manifestName
-	if s.kind == Jar {
-		z := s.store.(*zipStore)
-		if z.manifest < 0 {
-			return nil, Entry{}, nil
-		}
-		return readManifestEntry(Entry{s, name, z.item(z.manifest)})
+	e, ok := s.manifestEntry()
+	if !ok {
+		return nil, e, nil
 	}
-	e, ok := s.Find(name)
-	if !ok || e.IsDir() {
-		return nil, Entry{}, nil
-	}
-	return readManifestEntry(e)
-}
-
-func readManifestEntry(e Entry) ([]byte, Entry, error) {
 	if err := checkSize("manifest", e.Size(), MaxManifestSize); err != nil {
 		return nil, e, located(e.Location(), err)
 	}
 	data, err := e.Read()
 	return data, e, err
+}
+
+// manifestEntry ignores the case of the name in a jar, as the JDK does.
+func (s *Source) manifestEntry() (Entry, bool) {
+	if z, ok := s.store.(*zipStore); ok && s.kind == Jar && z.manifest >= 0 {
+		return Entry{s, manifestName, z.item(z.manifest)}, true
+	}
+	e, ok := s.Find(manifestName)
+	return e, ok && !e.IsDir()
 }
 
 // Signed reports whether s is a jar with a manifest and signature files. The

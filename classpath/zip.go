@@ -46,13 +46,16 @@ func openZip(r io.ReaderAt, size int64) (*zipStore, error) {
 	if end.entries > MaxEntries {
 		return nil, limitErrorf("%d entries are over the limit of %d", end.entries, MaxEntries)
 	}
+	if end.entries < 0 || end.entries > end.size/centralSize {
+		return nil, formatErrorf("corrupt zip end record: the directory cannot hold %d entries", end.entries)
+	}
 	if err := checkSize("zip directory", end.size, MaxDirectorySize); err != nil {
 		return nil, err
 	}
 	if z.directory, err = readString(r, end.directory(), int(end.size)); err != nil {
 		return nil, err
 	}
-	z.offsets = make([]uint32, 0, max(0, min(end.entries, end.size/centralSize)))
+	z.offsets = make([]uint32, 0, end.entries)
 	return z, z.scan()
 }
 

@@ -50,16 +50,23 @@ func (h zipHeader) check() error {
 		return formatErrorf("entry %q is encrypted", h.name())
 	case h.method() != methodStored && h.method() != methodDeflated:
 		return formatErrorf("entry %q has compression method %d; a jar may only store or deflate", h.name(), h.method())
+	case !utf8.ValidString(h.comment()):
+		return formatErrorf("the comment of entry %q is not UTF-8", h.name())
+	}
+	for rest := h[h.nameEnd():h.extraEnd()]; len(rest) >= 4; rest = rest[4+rest.u16(2):] {
+		if 4+rest.u16(2) > len(rest) {
+			return formatErrorf("corrupt zip directory: an extra field of entry %q is too long", h.name())
+		}
 	}
 	return nil
 }
 
-// extras yields the tag and data of each whole extra field.
+// extras yields the tag and data of each extra field.
 func (h zipHeader) extras() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for rest := string(h[h.nameEnd():h.extraEnd()]); len(rest) >= 4; {
 			end := 4 + u16(rest[2:])
-			if end > len(rest) || !yield(u16(rest), rest[4:end]) {
+			if !yield(u16(rest), rest[4:end]) {
 				return
 			}
 			rest = rest[end:]

@@ -1,0 +1,3 @@
+package shop;
+
+public record Item(int id, String name, int cents) {}
