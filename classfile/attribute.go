@@ -69,8 +69,9 @@ func (t AttributeTable) Signature() string {
 // later reads give zeros.
 type decoder struct {
 	Attribute
-	at  int // in Data
-	err *FormatError
+	at    int // in Data
+	depth int // of annotation values
+	err   *FormatError
 }
 
 // failf records an error that lies back bytes before the current position.
@@ -173,11 +174,14 @@ func decodeNamed[T any](t AttributeTable, name string, read func(*decoder) T) (T
 	return decode(a, read)
 }
 
-// decodeJoined joins the lists in all attributes with this name.
-func decodeJoined[T any](t AttributeTable, name string, read func(*decoder) []T) ([]T, error) {
+// decodeJoined joins the lists in all attributes with these names, in the order of the names.
+func decodeJoined[T any](t AttributeTable, read func(*decoder) []T, names ...string) ([]T, error) {
 	var all []T
-	for a := range t.Attributes() {
-		if a.Name == name {
+	for _, name := range names {
+		for a := range t.Attributes() {
+			if a.Name != name {
+				continue
+			}
 			items, err := decode(a, read)
 			if err != nil {
 				return nil, err

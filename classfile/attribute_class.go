@@ -3,6 +3,13 @@ package classfile
 // SourceFile returns the name of the source file (JVMS §4.7.10).
 func (c *Class) SourceFile() string { return c.Pool.UTF8(c.index("SourceFile")) }
 
+// SourceDebugExtension returns debugging information such as Kotlin's and JSP's
+// source maps (JVMS §4.7.11).
+func (c *Class) SourceDebugExtension() string {
+	a, _ := c.Attribute("SourceDebugExtension")
+	return view(a.Data)
+}
+
 // NestHost returns the internal name of the host that the class claims (JVMS §4.7.28).
 // Like the other accessors it reads the attribute at any version, whereas a JVM
 // ignores an attribute that is newer than the class.
@@ -34,7 +41,7 @@ func (c *Class) InnerClasses() ([]InnerClass, error) {
 	return decodeNamed(c.AttributeTable, "InnerClasses", func(d *decoder) []InnerClass {
 		classes := d.innerClasses()
 		if c.Major < Java5 {
-			d.at = len(d.Data) // HotSpot allows trailing bytes here
+			d.rest() // HotSpot allows trailing bytes here
 		}
 		return classes
 	})

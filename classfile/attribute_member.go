@@ -32,7 +32,7 @@ type LineNumber struct{ Start, Line int }
 
 // LineNumbers returns the entries of all LineNumberTable attributes (JVMS §4.7.12).
 func (c *Code) LineNumbers() ([]LineNumber, error) {
-	return decodeJoined(c.AttributeTable, "LineNumberTable", (*decoder).lineNumbers)
+	return decodeJoined(c.AttributeTable, (*decoder).lineNumbers, "LineNumberTable")
 }
 
 func (d *decoder) lineNumbers() []LineNumber {
@@ -49,12 +49,12 @@ type LocalVariable struct {
 
 // LocalVariables returns the entries of all LocalVariableTable attributes (JVMS §4.7.13).
 func (c *Code) LocalVariables() ([]LocalVariable, error) {
-	return decodeJoined(c.AttributeTable, "LocalVariableTable", (*decoder).localVariables)
+	return decodeJoined(c.AttributeTable, (*decoder).localVariables, "LocalVariableTable")
 }
 
 // LocalVariableTypes returns the entries of all LocalVariableTypeTable attributes (JVMS §4.7.14).
 func (c *Code) LocalVariableTypes() ([]LocalVariable, error) {
-	return decodeJoined(c.AttributeTable, "LocalVariableTypeTable", (*decoder).localVariables)
+	return decodeJoined(c.AttributeTable, (*decoder).localVariables, "LocalVariableTypeTable")
 }
 
 func (d *decoder) localVariables() []LocalVariable {

@@ -217,7 +217,6 @@ func (k *checker) version(minor int, preview bool) {
 
 // classBody checks everything from this_class on.
 func (k *checker) classBody() {
-	const object = "java/lang/Object"
 	name := k.pool.ClassName(k.constant(TagClass, "Invalid this class index %d in constant pool"))
 	if isArrayName(name) {
 		k.fail("Bad class name")
@@ -227,7 +226,7 @@ func (k *checker) classBody() {
 	superAt := k.at
 	super := k.pool.ClassName(k.optionalConstant(TagClass, "Invalid superclass index %d"))
 	switch {
-	case super == "" && name != object:
+	case super == "" && name != objectName:
 		k.fail("Invalid superclass index 0")
 	case isArrayName(super):
 		k.fail("Bad superclass name")
@@ -241,9 +240,9 @@ func (k *checker) classBody() {
 	switch {
 	case k.at < len(k.data):
 		k.raise(ClassFormatError, k.at, "Extra bytes at the end of class file %s", name)
-	case name == object && interfaces > 0:
+	case name == objectName && interfaces > 0:
 		k.failAt(superAt+2, "java.lang.Object cannot implement an interface")
-	case k.flags.Has(AccInterface) && super != "" && super != object:
+	case k.flags.Has(AccInterface) && super != "" && super != objectName:
 		k.failAt(superAt, "Interfaces must have java.lang.Object as superclass")
 	}
 }

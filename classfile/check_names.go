@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 )
 
+const objectName = "java/lang/Object"
+
 // The names of the special methods (JVMS §2.9).
 const (
 	constructorName = "<init>"
