@@ -48,7 +48,7 @@ func (c *Class) link(ctx context.Context, assume func(verifier.Assumption)) erro
 		}
 	}
 	if !c.trusted {
-		err := verifier.Verify(c.pool.file, hierarchy{ctx, c}, verifier.Options{Release: c.loader.system.release, Hidden: c.hidden, Assume: assume})
+		err := verifier.Verify(c.pool.file, hierarchy{ctx, c}, verifier.Options{Release: c.loader.system.release, Hidden: c.hidden, Assume: assume, Workspace: &c.loader.system.verifying})
 		// A loader's error may wrap the verdict on another class, so only a bare one is this class's.
 		if rejection, ok := errors.AsType[*verifier.Error](err); ok && error(rejection) == err { //nolint:errorlint
 			return &Error{Kind: rejection.Kind.String(), Message: rejection.Error(), Detail: rejection, Class: c.name}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/verifier"
 )
 
 // Options configure a System. The three paths are lists as for "java -cp", except that an empty one has no elements.
@@ -79,6 +80,7 @@ type System struct {
 	primitives                   [len(primitiveDescriptors)]*Class
 	seed                         maphash.Seed
 	serial                       atomic.Uint64 // numbers modules and hidden classes
+	verifying                    verifier.Workspace
 
 	mu      sync.Mutex // guards changes to namespaces, constraints and seals, and the next two fields
 	loaders weakList[Loader]

@@ -7,7 +7,10 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 )
 
-const objectName = "java/lang/Object"
+const (
+	objectName      = "java/lang/Object"
+	usualClassCount = 100 // few classes mention more
+)
 
 // A classTable numbers the classes that one class's code mentions, and keeps
 // those that had to be loaded.
@@ -27,8 +30,9 @@ type classEntry struct {
 }
 
 func (m *machine) initClasses() {
-	expected := m.file.Pool.Len()/8 + firstOtherClass.payload()
-	m.classes, m.byName = make([]classEntry, 0, expected), make(map[string]vtype, expected)
+	if m.byName == nil {
+		m.byName = make(map[string]vtype, usualClassCount)
+	}
 	for _, name := range [...]string{objectName, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable", "java/lang/String"} {
 		m.classNamed(name)
 	}

@@ -60,10 +60,25 @@ type machine struct {
 	executing   bool // whether frame belongs to in
 }
 
-func newMachine(file *classfile.Class, env Hierarchy, opts Options) *machine {
-	m := &machine{opts: opts, env: env, file: file, constants: make([]constant, file.Pool.Len())}
+// open starts on a class. The machine is new or has been closed.
+func (m *machine) open(file *classfile.Class, env Hierarchy, opts Options) {
+	m.opts, m.env, m.file = opts, env, file
+	m.constants = zeroed(m.constants, file.Pool.Len())
 	m.initClasses()
-	return m
+}
+
+// close keeps the buffers, but nothing that would keep a class or its loader alive.
+func (m *machine) close() {
+	clear(m.classes)
+	if len(m.byName) > usualClassCount {
+		m.byName = nil // clearing it for every small class would cost more than a new one
+	}
+	clear(m.byName)
+	*m = machine{
+		classTable: classTable{classes: m.classes[:0], byName: m.byName},
+		constants:  m.constants, params: m.params[:0],
+		starts: m.starts, index: m.index, forest: m.forest, coverage: m.coverage, scratch: m.scratch,
+	}
 }
 
 // begin sets up the first frame of a method (JVMS §4.10.1.6), and reports

@@ -51,7 +51,7 @@ type forest struct {
 func (f *forest) reset() {
 	f.nodes.reset()
 	f.children.reset()
-	f.work = 0
+	f.lastOwner, f.work = 0, 0
 }
 
 // makeSlots returns size slots, all top.

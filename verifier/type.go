@@ -52,7 +52,6 @@ const (
 	cloneableType
 	serializableType
 	stringType
-	firstOtherClass
 )
 
 func withPayload(kind vtype, payload int) vtype { return kind | vtype(payload)<<payloadShift }

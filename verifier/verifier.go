@@ -3,6 +3,7 @@ package verifier
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/gojvm/gojvm/classfile"
 )
@@ -20,18 +21,50 @@ type Options struct {
 
 	// Assume, if set, is told of each assumption about a [Missing] class.
 	Assume func(Assumption)
+
+	// Workspace, if set, spares most of the allocation when many classes are verified.
+	Workspace *Workspace
+}
+
+// A Workspace keeps the verifier's buffers from one call to the next. The zero
+// value is ready, and any number of calls may use it at once.
+type Workspace struct{ idle sync.Pool }
+
+// buffers are all that one call of Verify works in.
+type buffers struct {
+	machine  machine
+	checker  checker
+	inferrer inferrer
 }
 
 // Verify checks the code of a class that has passed the format checks. The
 // error is an [*Error], or one that env returned.
 func Verify(class *classfile.Class, env Hierarchy, opts Options) error {
 	opts.Release = cmp.Or(opts.Release, classfile.LatestRelease)
-	m := newMachine(class, env, opts)
-	if class.Major < classfile.Java6 {
-		return m.inferTypes()
+	var b *buffers
+	if opts.Workspace != nil {
+		b, _ = opts.Workspace.idle.Get().(*buffers)
 	}
-	checkErr := m.checkTypes()
-	if class.Major > classfile.Java6 || m.rejection == nil || m.final {
+	if b == nil {
+		b = new(buffers)
+		b.checker.machine, b.inferrer.machine = &b.machine, &b.machine
+	}
+	b.machine.open(class, env, opts)
+	err := b.verify()
+	if opts.Workspace != nil {
+		b.machine.close()
+		opts.Workspace.idle.Put(b)
+	}
+	return err
+}
+
+func (b *buffers) verify() error {
+	m := &b.machine
+	if m.file.Major < classfile.Java6 {
+		return b.inferrer.inferTypes()
+	}
+	checkErr := b.checker.checkTypes()
+	if m.file.Major > classfile.Java6 || m.rejection == nil || m.final {
 		return checkErr
 	}
 
@@ -39,7 +72,7 @@ func Verify(class *classfile.Class, env Hierarchy, opts Options) error {
 	// too, HotSpot throws its error class with the type checker's message.
 	first := m.rejection
 	m.err, m.rejection = nil, nil
-	if err := m.inferTypes(); m.rejection == nil {
+	if err := b.inferrer.inferTypes(); m.rejection == nil {
 		return err
 	}
 	first.Kind = m.rejection.Kind
@@ -47,24 +80,22 @@ func Verify(class *classfile.Class, env Hierarchy, opts Options) error {
 }
 
 // checkTypes verifies every method against its StackMapTable (JVMS §4.10.1).
-func (m *machine) checkTypes() error {
-	c := checker{machine: m}
-	for i := range m.file.Methods {
-		if m.begin(&m.file.Methods[i]) {
+func (c *checker) checkTypes() error {
+	for i := range c.file.Methods {
+		if c.begin(&c.file.Methods[i]) {
 			c.run()
 		}
 	}
-	return m.err
+	return c.err
 }
 
 // inferTypes verifies every method by data-flow analysis (JVMS §4.10.2).
-func (m *machine) inferTypes() error {
-	m.inferring = true
-	v := inferrer{machine: m}
-	for i := range slices.Backward(m.file.Methods) {
-		if m.begin(&m.file.Methods[i]) {
+func (v *inferrer) inferTypes() error {
+	v.inferring = true
+	for i := range slices.Backward(v.file.Methods) {
+		if v.begin(&v.file.Methods[i]) {
 			v.run()
 		}
 	}
-	return m.err
+	return v.err
 }

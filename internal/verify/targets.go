@@ -176,12 +176,15 @@ func (t *targets) addSource(source *classpath.Source) error {
 		}
 	}
 	var archives []classpath.Entry
-	view := source.ForRelease(t.release)
+	var versioned *classpath.Source
+	if source.MultiRelease() {
+		versioned = source.ForRelease(t.release)
+	}
 	for _, entry := range entries {
 		switch {
 		case entry.IsDir():
 		case hasExtension(entry.Name(), ".class"):
-			t.addEntry(entry, view)
+			t.addEntry(entry, versioned)
 		case hasExtension(entry.Name(), ".jar", ".war", ".ear"):
 			archives = append(archives, entry)
 		}
@@ -214,8 +217,8 @@ func (t *targets) countNested(archive classpath.Entry) error {
 		classpath.ErrLimit, maxNestedArchives, maxNestedEntries, maxInflatedBytes>>20)}
 }
 
-// addEntry adds a class file. The view is its source as the release sees it.
-func (t *targets) addEntry(entry classpath.Entry, view *classpath.Source) {
+// addEntry adds a class file. If that is in a multi-release jar, versioned is the jar as the release sees it.
+func (t *targets) addEntry(entry classpath.Entry, versioned *classpath.Source) {
 	file := classFile{entry: entry, source: entry.Location(), path: entry.Name()}
 	for _, root := range [...]string{"BOOT-INF/classes/", "WEB-INF/classes/"} {
 		file.path = strings.TrimPrefix(file.path, root)
@@ -228,8 +231,8 @@ func (t *targets) addEntry(entry classpath.Entry, view *classpath.Source) {
 	}
 	t.files = append(t.files, file)
 
-	if view.MultiRelease() {
-		if chosen, found := view.Find(file.path); found {
+	if versioned != nil {
+		if chosen, found := versioned.Find(file.path); found {
 			t.index(file.path, chosen)
 		}
 	}
