@@ -3,8 +3,16 @@ package bundletest
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/internal/testjdk"
 )
 
 // Headers are the main section of a bundle's manifest.
@@ -83,4 +91,35 @@ func Pigeonhole(prefix string, holes int) []Headers {
 		imports = append(imports, fmt.Sprintf("Import-Package: %shole%d", prefix, hole))
 	}
 	return append(bundles, New(prefix+"client", imports...))
+}
+
+// Jar returns a bundle's archive, with those files and a class for each name such as "a/B".
+func (h Headers) Jar(tb testing.TB, files testjdk.Files, classes ...string) string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(h)) {
+		if h[name] != "" {
+			lines = append(lines, name+": "+h[name])
+		}
+	}
+	return testjdk.Zip(tb, testjdk.Files{testjdk.ManifestName: testjdk.Manifest(lines...)}, files, Classes(tb, "", classes...))
+}
+
+// Classes returns empty public classes, as files below prefix.
+func Classes(tb testing.TB, prefix string, names ...string) testjdk.Files {
+	files := testjdk.Files{}
+	for _, name := range names {
+		data, err := classfile.NewBuilder(52, classfile.AccPublic, name, "java/lang/Object").Bytes()
+		require.NoError(tb, err)
+		files[prefix+name+".class"] = string(data)
+	}
+	return files
+}
+
+// Dir writes bundles with no content to a temporary directory, named so that they install in order.
+func Dir(tb testing.TB, bundles []Headers) string {
+	files := testjdk.Files{}
+	for i, h := range bundles {
+		files[fmt.Sprintf("%04d.jar", i)] = h.Jar(tb, nil)
+	}
+	return testjdk.Dir(tb, files)
 }

@@ -21,6 +21,7 @@ const (
 type Bundle struct {
 	Name      string
 	Version   header.Version
+	Nameless  bool // it has no Bundle-SymbolicName
 	Singleton bool
 	ClassPath []string
 

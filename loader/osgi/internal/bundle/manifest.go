@@ -40,7 +40,7 @@ func Parse(get func(name string) string, defaultName string) (*Bundle, error) {
 	if legacy {
 		p.importOwnExports()
 	}
-	if p.identity != nil {
+	if p.Nameless = p.identity == nil; !p.Nameless {
 		p.provideIdentity()
 	}
 	return p.Bundle, p.err

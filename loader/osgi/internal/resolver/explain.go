@@ -22,6 +22,9 @@ type Refusal struct {
 	Unresolved bool // it would do, if only it were resolved
 }
 
+// UsesConflict is the Reason of a Failure whose candidates include some that only uses constraints rule out.
+const UsesConflict = "no candidate fits the uses constraints"
+
 // maxTrials bounds the candidates of one requirement whose uses conflicts are spelled out.
 const maxTrials = 8
 
@@ -207,7 +210,7 @@ func (w *Wiring) tryEach(base *state, s *slot) Failure {
 		if choice < 0 || !st.on[o.part.id] || o.host != s.part.host && !st.available(o) {
 			continue
 		}
-		f.Refusals[i] = Refusal{Bundle: o.part.source.id, Reason: "uses conflict"}
+		f.Reason, f.Refusals[i] = UsesConflict, Refusal{Bundle: o.part.source.id, Reason: "uses conflict"}
 		if trials++; trials > maxTrials {
 			continue
 		}
