@@ -115,7 +115,7 @@ func (c *Class) findNest(ctx context.Context) (*nest, error) {
 	var fault string
 	switch {
 	case errors.Is(err, ErrLinkage):
-		return &nest{c, fmt.Sprintf("Nest host resolution of %s with host %s failed: %v", c, dotted(file.NestHost()), err)}, nil
+		return &nest{c, fmt.Sprintf("Nest host resolution of %s with host %s failed: %v", c, file.NestHost(), err)}, nil
 	case err != nil:
 		return nil, err
 	case !c.samePackage(host):

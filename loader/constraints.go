@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"weak"
+
+	"github.com/gojvm/gojvm/classfile"
 )
 
 // A constraint is a set of loaders that must agree on one class name (JVMS §5.3.4),
@@ -151,10 +153,10 @@ func constrainMethod(from, owner *Class, m *Method) error {
 
 // constrainField imposes the constraint of a reference from one class to a field (JVMS §5.4.3.2).
 func constrainField(from *Class, f *Field) error {
-	name := constrain(from.loader, f.class.loader, f.descriptor)
-	if name == "" {
+	if constrain(from.loader, f.class.loader, f.descriptor) == "" {
 		return nil
 	}
+	name := classfile.Type(f.descriptor).ClassName()
 	return newError(LinkageError,
 		"loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current class, %s, "+
 			"and the class loader %s for the field's defining %s, %s, have different Class objects for type %s (%s; %s)",

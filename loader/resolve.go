@@ -66,6 +66,11 @@ func (c *Class) LookupMethod(name, descriptor string) *Method {
 			return m
 		}
 	}
+	return c.interfaceMethod(name, descriptor)
+}
+
+// interfaceMethod returns the default method if there is just one, or else any of the maximally specific.
+func (c *Class) interfaceMethod(name, descriptor string) *Method {
 	if m, _ := c.defaultMethod(name, descriptor); m != nil {
 		return m
 	}
@@ -151,10 +156,10 @@ func (r reference) method(ctx context.Context, op classfile.Opcode, tag classfil
 	switch {
 	case op == classfile.OpInvokestatic && !m.IsStatic():
 		return nil, r.errorf(IncompatibleClassChangeError, "Expected static method '%s'", m)
-	case op == classfile.OpInvokevirtual && m.IsStatic():
-		return nil, r.errorf(IncompatibleClassChangeError, "Expecting non-static method '%s'", r.signature())
-	case op != classfile.OpInvokestatic && m.IsStatic():
+	case op == classfile.OpInvokeinterface && m.IsStatic():
 		return nil, r.errorf(IncompatibleClassChangeError, "Expected instance not static method '%s'", r.signature())
+	case op != classfile.OpInvokestatic && m.IsStatic():
+		return nil, r.errorf(IncompatibleClassChangeError, "Expecting non-static method '%s'", m)
 	case op == classfile.OpInvokespecial:
 		return r.special(m)
 	}
@@ -190,7 +195,7 @@ func (r reference) checkMethodAccess(ctx context.Context, m *Method) error {
 
 // special returns the method that invokespecial calls when its operand resolves to m (JVMS §6.5.invokespecial).
 func (r reference) special(m *Method) (*Method, error) {
-	var conflict []*Method
+	start := r.owner
 	switch from := r.from; {
 	case r.name == "<init>" && m.class != r.owner:
 		return nil, r.errorf(NoSuchMethodError, "%s: method '%s' not found", r.owner, signature("", r.name, r.descriptor))
@@ -199,32 +204,31 @@ func (r reference) special(m *Method) (*Method, error) {
 		return nil, r.errorf(IncompatibleClassChangeError, "Interface method reference: '%s', is in an indirect superinterface of %s", r.signature(), from)
 	case !r.owner.IsInterface() && from.extends(r.owner):
 		// A super call starts at the direct superclass, whichever superclass it names.
-		if nearest := from.super.instanceMethod(r.name, r.descriptor); nearest != nil && nearest != m {
+		start = from.super
+		if nearest := start.instanceMethod(r.name, r.descriptor); nearest != nil && nearest != m {
 			if err := constrainMethod(from, r.owner, nearest); err != nil {
 				return nil, err
 			}
 			m = nearest
 		}
 	}
-	if m.class.IsInterface() && m.class != r.owner {
-		_, conflict = r.owner.defaultMethod(r.name, r.descriptor)
+	if m.class.IsInterface() && m.class != start {
+		if _, conflict := start.defaultMethod(r.name, r.descriptor); conflict != nil {
+			return nil, start.conflictError(conflict)
+		}
 	}
-	switch {
-	case conflict != nil:
-		return nil, r.owner.conflictError(conflict)
-	case m.is(accAbstract):
-		return nil, r.errorf(AbstractMethodError, "'%s'", r.signature())
+	if m.is(accAbstract) {
+		return nil, r.errorf(AbstractMethodError, "'%s'", m)
 	}
 	return m, nil
 }
 
-// instanceMethod finds the nearest non-static method, private or not, or else the default method.
+// instanceMethod finds the nearest non-static method, private or not, or else one of an interface.
 func (c *Class) instanceMethod(name, descriptor string) *Method {
 	for class := c; class != nil; class = class.super {
 		if m := class.DeclaredMethod(name, descriptor); m != nil && !m.IsStatic() {
 			return m
 		}
 	}
-	m, _ := c.defaultMethod(name, descriptor)
-	return m
+	return c.interfaceMethod(name, descriptor)
 }

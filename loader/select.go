@@ -12,7 +12,10 @@ func (c *Class) Select(resolved *Method) (*Method, error) {
 	if conflict != nil {
 		return nil, c.conflictError(conflict)
 	}
-	return c.checkSelected(resolved, selected)
+	if selected == nil || selected.is(accAbstract) {
+		return nil, c.abstractError(resolved, selected)
+	}
+	return selected, nil
 }
 
 // SelectInterface is Select for invokeinterface, whose reference names the
@@ -22,11 +25,17 @@ func (c *Class) SelectInterface(owner *Class, resolved *Method) (*Method, error)
 		return nil, newError(IncompatibleClassChangeError, "Class %s does not implement the requested interface %s", c, owner).between(c, owner)
 	}
 	selected, conflict := c.selection(resolved)
-	// Against the specification, HotSpot before 25 takes conflicting defaults for no method at all.
-	if conflict != nil && c.loader.system.release >= 25 {
+	switch {
+	case conflict != nil && c.loader.system.release >= 25:
 		return nil, c.conflictError(conflict)
+	case conflict != nil: // against the specification, HotSpot used to take this for no method at all
+		return nil, c.noImplementation(resolved, nil)
+	case selected != nil && selected != resolved && !selected.is(accPublic):
+		return nil, newError(IllegalAccessError, "'%s'", selected.signatureIn(c)).between(c, resolved.class).about(resolved.name, resolved.descriptor)
+	case selected == nil || selected.is(accAbstract):
+		return nil, c.abstractError(resolved, selected)
 	}
-	return c.checkSelected(resolved, selected)
+	return selected, nil
 }
 
 func (c *Class) selection(resolved *Method) (selected *Method, conflict []*Method) {
@@ -46,19 +55,24 @@ func (c *Class) selection(resolved *Method) (selected *Method, conflict []*Metho
 	return overriders[len(overriders)-1], nil
 }
 
-func (c *Class) checkSelected(resolved, selected *Method) (*Method, error) {
-	switch {
-	case selected != nil && selected != resolved && resolved.class.IsInterface() && !selected.is(accPublic):
-		return nil, newError(IllegalAccessError, "'%s'", selected.signatureIn(c)).between(c, resolved.class).about(resolved.name, resolved.descriptor)
-	case selected != nil && !selected.is(accAbstract):
-		return selected, nil
+// abstractError reports that selection found nothing, or an abstract method of a class.
+func (c *Class) abstractError(resolved, selected *Method) error {
+	hasCode := func(m *Method) bool { return !m.is(accAbstract | accStatic) }
+	// In a class that inherits any default method, HotSpot fills the gaps with stubs, which have their own wording.
+	if selected == nil && slices.ContainsFunc(c.allInterfaces, func(face *Class) bool { return slices.ContainsFunc(face.Methods(), hasCode) }) {
+		return newError(AbstractMethodError, "Method %s.%s%s is abstract", c.name, resolved.name, resolved.descriptor).
+			between(c, resolved.class).about(resolved.name, resolved.descriptor)
 	}
+	return c.noImplementation(resolved, selected)
+}
+
+func (c *Class) noImplementation(resolved, selected *Method) error {
 	err := newError(AbstractMethodError, "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
 		c, when(resolved.is(accAbstract), "abstract "), signature("", resolved.name, resolved.descriptor), resolved.class.kind(), resolved.class)
 	if selected != nil && selected != resolved {
 		err.Message += " Selected method is 'abstract " + selected.String() + "'."
 	}
-	return nil, err.between(c, resolved.class).about(resolved.name, resolved.descriptor)
+	return err.between(c, resolved.class).about(resolved.name, resolved.descriptor)
 }
 
 func (c *Class) conflictError(conflict []*Method) error {
@@ -85,16 +99,18 @@ func (c *Class) implementation(name, descriptor string) (found *Method, conflict
 	return c.defaultMethod(name, descriptor)
 }
 
-// defaultMethod returns the one maximally specific method that has code, or all of them if there are several.
+// defaultMethod returns the one maximally specific method that has code or, if several do, all that are maximally specific.
 func (c *Class) defaultMethod(name, descriptor string) (found *Method, conflict []*Method) {
-	concrete := slices.DeleteFunc(c.maximallySpecific(name, descriptor), func(m *Method) bool { return m.is(accAbstract) })
-	switch len(concrete) {
-	case 0:
-		return nil, nil
-	case 1:
-		return concrete[0], nil
+	candidates := c.maximallySpecific(name, descriptor)
+	for _, m := range candidates {
+		if !m.is(accAbstract) {
+			if found != nil {
+				return nil, candidates
+			}
+			found = m
+		}
 	}
-	return nil, concrete
+	return found, nil
 }
 
 // maximallySpecific returns the superinterface methods that no subinterface among c's redeclares (JVMS §5.4.3.3).

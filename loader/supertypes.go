@@ -1,7 +1,9 @@
 package loader
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/gojvm/gojvm/classfile"
@@ -70,21 +72,22 @@ func (c *Class) checkSuperclass() error {
 		return c.incompatible(super, "class %s has interface %s as super class", c, super)
 	case super.flags.Has(accFinal):
 		return c.incompatible(super, "class %s cannot inherit from final class %s", c, super)
-	case !super.permits(c):
-		return c.incompatible(super, "class %s cannot inherit from sealed class %s", c, super)
 	case super.magic && !c.magic && c.loader != c.loader.system.bootstrap:
 		return newError(IllegalAccessError, "class %s loaded by %s cannot access jdk/internal/reflect superclass %s", c, c.loader, super).between(c, super)
+	}
+	if err := c.checkPermitted(super, "inherit from sealed class"); err != nil {
+		return err
 	}
 	return c.checkSupertypeAccess(super, when(super.flags.Has(accAbstract), "abstract ")+"superclass", "superclass access")
 }
 
 func (c *Class) checkSuperinterface(face *Class) error {
-	if !face.permits(c) {
-		verb := "implement"
-		if c.IsInterface() {
-			verb = "extend"
-		}
-		return c.incompatible(face, "class %s cannot %s sealed interface %s", c, verb, face)
+	relation := "implement sealed interface"
+	if c.IsInterface() {
+		relation = "extend sealed interface"
+	}
+	if err := c.checkPermitted(face, relation); err != nil {
+		return err
 	}
 	return c.checkSupertypeAccess(face, "superinterface", "superinterface")
 }
@@ -99,14 +102,30 @@ func (c *Class) checkSupertypeAccess(super *Class, role, check string) error {
 	return newError(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, role, super, Whereabouts(c, super)).between(c, super)
 }
 
-// permits reports whether c, which may be sealed, allows sub as a direct subtype.
-func (c *Class) permits(sub *Class) bool {
-	if c.pool == nil || c.pool.file.Major < classfile.Java17 {
-		return true
+// checkPermitted fails if super is sealed against c.
+func (c *Class) checkPermitted(super *Class, relation string) error {
+	if super.pool == nil || super.pool.file.Major < classfile.Java17 {
+		return nil
 	}
-	permitted, _ := c.pool.file.PermittedSubclasses() // the format check has refused a malformed one
-	return permitted == nil ||
-		c.module == sub.module && (sub.flags.Has(accPublic) || c.samePackage(sub)) && slices.Contains(permitted, sub.name)
+	var reason string
+	switch permitted, _ := super.pool.file.PermittedSubclasses(); { // the format check has refused a malformed one
+	case permitted == nil:
+		return nil
+	case c.module != super.module:
+		reason = fmt.Sprintf("same module check: subclass %s is in module '%s' with loader %s, and sealed class %s is in module '%s' with loader %s",
+			c, cmp.Or(c.module.name, "unnamed module"), c.loader, super, cmp.Or(super.module.name, "unnamed module"), super.loader)
+	case !c.flags.Has(accPublic) && !c.samePackage(super):
+		reason = fmt.Sprintf("same package check: non-public subclass %s is in package '%s' with classloader %s, and sealed class %s is in package '%s' with classloader %s",
+			c, cmp.Or(c.pkg, "unnamed"), c.loader, super, cmp.Or(super.pkg, "unnamed"), super.loader)
+	case !slices.Contains(permitted, c.name):
+		reason = fmt.Sprintf("listed permitted subclass check: class %s is not a permitted subclass of %s", c, super)
+	default:
+		return nil
+	}
+	if c.loader.system.release >= 25 {
+		return c.incompatible(super, "Failed %s", reason)
+	}
+	return c.incompatible(super, "class %s cannot %s %s", c, relation, super)
 }
 
 func (c *Class) checkFinalMethods() error {
