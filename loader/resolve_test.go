@@ -63,8 +63,9 @@ func randomHierarchy(seed uint64) scenario {
 			if extra := pick(r, 0, 0, 0, 0, 0, 0, cf.AccAbstract, cf.AccAbstract, cf.AccStatic, cf.AccFinal); flags != cf.AccPrivate || extra != cf.AccAbstract {
 				flags |= extra
 			}
-			// HotSpot lets a private or static method hide a default one, against the specification. No compiler emits that.
-			if !hasDefault || !flags.Has(cf.AccPrivate|cf.AccStatic) {
+			// Beside a default method, HotSpot departs from the specification for a private or static
+			// one, and can crash on a package-private one. No compiler emits either.
+			if !hasDefault || flags.Has(public|cf.AccProtected) && !flags.Has(cf.AccStatic) {
 				c.method(flags, "m", getter)
 			}
 		}

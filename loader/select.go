@@ -26,10 +26,10 @@ func (c *Class) SelectInterface(owner *Class, resolved *Method) (*Method, error)
 	}
 	selected, conflict := c.selection(resolved)
 	switch {
-	case conflict != nil && c.loader.system.release >= 25:
-		return nil, c.conflictError(conflict)
-	case conflict != nil: // against the specification, HotSpot used to take this for no method at all
+	case selected == nil && c.loader.system.release < 25: // against the specification, that covers conflicting defaults
 		return nil, c.noImplementation(resolved, nil)
+	case conflict != nil:
+		return nil, c.conflictError(conflict)
 	case selected != nil && selected != resolved && !selected.is(accPublic):
 		return nil, newError(IllegalAccessError, "'%s'", selected.signatureIn(c)).between(c, resolved.class).about(resolved.name, resolved.descriptor)
 	case selected == nil || selected.is(accAbstract):
