@@ -104,10 +104,10 @@ func load(t *testing.T, l *loader.Loader, name string) *loader.Class {
 	return c
 }
 
-func requireKind(t *testing.T, kind string, err error) *loader.Error {
+func requireKind(t *testing.T, kind string, err error) loader.Error {
 	t.Helper()
 	var e *loader.Error
 	require.ErrorAs(t, err, &e)
 	require.Equal(t, kind, e.Kind, e.Message)
-	return e
+	return *e
 }

@@ -80,7 +80,7 @@ func runProbe(ctx context.Context, l *loader.Loader, name string) (string, error
 	get := c.DeclaredMethod("get", getter)
 	code, _ := get.Member().Code()
 	receiver, result := c, ""
-	for in := range code.Instructions() {
+	for in, err := range code.Instructions() {
 		switch in.Op {
 		case cf.OpNew:
 			if receiver, err = c.Pool().Class(ctx, in.Index); err == nil {

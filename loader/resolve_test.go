@@ -43,12 +43,12 @@ func randomHierarchy(seed uint64) scenario {
 	r := rand.New(rand.NewPCG(seed, 0))
 	s := scenario{name: fmt.Sprint("seed ", seed)}
 	var faces, classes []string
-	hasDefault := false
+	inInterface := false
 	for i := range 3 {
 		c := class(face, fmt.Sprint(pick(r, "a", "b"), "/I", i), object, subset(r, faces)...)
 		if flags := pick(r, 0, 0, public, public, public, public|cf.AccAbstract, public|cf.AccAbstract, public|cf.AccStatic, cf.AccPrivate); flags != 0 {
 			c.method(flags, "m", getter)
-			hasDefault = hasDefault || flags == public
+			inInterface = inInterface || flags&^cf.AccAbstract == public
 		}
 		if r.IntN(6) == 0 {
 			c.field(public|cf.AccStatic|cf.AccFinal, "f", "La/I0;")
@@ -63,9 +63,9 @@ func randomHierarchy(seed uint64) scenario {
 			if extra := pick(r, 0, 0, 0, 0, 0, 0, cf.AccAbstract, cf.AccAbstract, cf.AccStatic, cf.AccFinal); flags != cf.AccPrivate || extra != cf.AccAbstract {
 				flags |= extra
 			}
-			// Beside a default method, HotSpot departs from the specification for a private or static
+			// Beside a method of an interface, HotSpot departs from the specification for a private or static
 			// one, and can crash on a package-private one. No compiler emits either.
-			if !hasDefault || flags.Has(public|cf.AccProtected) && !flags.Has(cf.AccStatic) {
+			if !inInterface || flags.Has(public|cf.AccProtected) && !flags.Has(cf.AccStatic) {
 				c.method(flags, "m", getter)
 			}
 		}

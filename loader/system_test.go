@@ -149,7 +149,7 @@ func TestEveryReferenceInAJDKModuleResolves(t *testing.T) {
 		c := load(t, s.App(), name)
 		for _, m := range c.Methods() {
 			code, _ := m.Member().Code()
-			for in := range code.Instructions() {
+			for in, err := range code.Instructions() {
 				if cf.OpGetstatic <= in.Op && in.Op <= cf.OpPutfield {
 					_, err = c.Pool().Field(ctx, in.Index, in.Op, m)
 				} else if cf.OpInvokevirtual <= in.Op && in.Op <= cf.OpInvokeinterface {
