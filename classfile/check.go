@@ -27,7 +27,7 @@ const (
 	// A NameAndType for <init> or <clinit> need not suit that name unless a Methodref uses it.
 	releaseLaxNameAndType = 18
 	// Before version 49 a class name could end in a slash.
-	releaseNoTrailingSlash = 25
+	releaseNoTrailingSlash = 21
 )
 
 // ParseChecked is [Parse] followed by [Class.Check]. Prefer it to calling the

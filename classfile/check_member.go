@@ -80,8 +80,7 @@ func (k *checker) method() declaration {
 		k.raise(ClassFormatError, d.offset, "Interface cannot have a method named <init>, class file %s", k.name)
 	}
 
-	slots := k.methodDescriptor(name, d.descriptor)
-	k.initializerDescriptor(name, d.descriptor)
+	slots := k.namedMethodDescriptor(name, d.descriptor)
 	if !flags.Has(AccStatic) {
 		slots++
 	}

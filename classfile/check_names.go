@@ -141,6 +141,16 @@ func (k *checker) methodDescriptor(name string, i int) int {
 	return slots
 }
 
+// namedMethodDescriptor is methodDescriptor and initializerDescriptor, in HotSpot's order.
+func (k *checker) namedMethodDescriptor(name string, i int) int {
+	if k.release >= releaseLaxNameAndType || name == initializerName && k.major >= Java7 {
+		k.initializerDescriptor(name, i)
+	} else {
+		defer k.initializerDescriptor(name, i)
+	}
+	return k.methodDescriptor(name, i)
+}
+
 // initializerDescriptor checks that a descriptor suits a special method (JVMS §2.9).
 func (k *checker) initializerDescriptor(name string, i int) {
 	if !strings.HasPrefix(name, "<") {

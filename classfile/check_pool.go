@@ -131,9 +131,10 @@ func (k *checker) nameAndType(name, descriptor int) {
 		return
 	}
 	k.methodName(name)
-	k.methodDescriptor(k.pool.UTF8(name), descriptor)
 	if k.release < releaseLaxNameAndType {
-		k.initializerDescriptor(k.pool.UTF8(name), descriptor)
+		k.namedMethodDescriptor(k.pool.UTF8(name), descriptor)
+	} else {
+		k.methodDescriptor(k.pool.UTF8(name), descriptor)
 	}
 }
 

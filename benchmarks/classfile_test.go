@@ -1,0 +1,103 @@
+package benchmarks
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/internal/testjdk"
+)
+
+// eachBaseClass times work on the classes of java.base in turn, so that an operation is one class.
+func eachBaseClass(b *testing.B, work func(data []byte) error) {
+	base, _ := testjdk.Default(b).Image(b).Module("java.base")
+	entries, err := base.Entries()
+	require.NoError(b, err)
+	var classes [][]byte
+	size := 0
+	for _, e := range entries {
+		if strings.HasSuffix(e.Name(), ".class") && e.Name() != "module-info.class" {
+			data, err := e.Read()
+			require.NoError(b, err)
+			classes, size = append(classes, data), size+len(data)
+		}
+	}
+	b.ReportAllocs()
+	b.SetBytes(int64(size / len(classes)))
+	for i := 0; b.Loop(); i++ {
+		if err := work(classes[i%len(classes)]); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkParse compares with warm ASM, which visits the members and skips the code.
+func BenchmarkParse(b *testing.B) {
+	b.Run("gojvm", func(b *testing.B) {
+		eachBaseClass(b, func(data []byte) error {
+			class, err := classfile.Parse(data)
+			if err != nil {
+				return err
+			}
+			for _, members := range [][]classfile.Member{class.Fields, class.Methods} {
+				for i := range members {
+					if members[i].Name() == "" || members[i].Descriptor() == "" {
+						b.Fatal("a member has no name or descriptor")
+					}
+				}
+			}
+			return nil
+		})
+	})
+	b.Run("asm", func(b *testing.B) {
+		jdk := testjdk.Default(b)
+		if jdk.Release > 21 {
+			b.Skip("this JDK has no copy of ASM")
+		}
+		output := jdk.Run(b, "java", "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED", "testdata/AsmParse.java")
+		nanoseconds, err := strconv.ParseFloat(strings.TrimSpace(output), 64)
+		require.NoError(b, err)
+		b.ReportMetric(nanoseconds, "ns/op")
+	})
+}
+
+// BenchmarkFormatCheck includes parsing.
+func BenchmarkFormatCheck(b *testing.B) {
+	eachBaseClass(b, func(data []byte) error {
+		_, err := classfile.ParseChecked(data, classfile.CheckOptions{Preview: true})
+		return err
+	})
+}
+
+// BenchmarkRewrite parses a class and writes it again.
+func BenchmarkRewrite(b *testing.B) {
+	eachBaseClass(b, func(data []byte) error {
+		class, err := classfile.Parse(data)
+		if err == nil {
+			_, err = class.Edit().Bytes()
+		}
+		return err
+	})
+}
+
+// BenchmarkBuildLambda builds the sort of class that stands behind a lambda.
+func BenchmarkBuildLambda(b *testing.B) {
+	const name, object, text = "a/Main$$Lambda", "java/lang/Object", "Ljava/lang/String;"
+	b.ReportAllocs()
+	for b.Loop() {
+		class := classfile.NewBuilder(classfile.Java17, classfile.AccFinal|classfile.AccSuper, name, object, "java/lang/Runnable")
+		class.AddField(classfile.AccPrivate|classfile.AccFinal, "captured", text)
+		class.AddMethod(classfile.AccPrivate, "<init>", "("+text+")V").NewCode(2, 2).
+			Op(classfile.OpAload0).Invoke(classfile.OpInvokespecial, object, "<init>", "()V").
+			Op(classfile.OpAload0, classfile.OpAload1).Field(classfile.OpPutfield, name, "captured", text).Return("V")
+		class.AddMethod(classfile.AccPublic, "run", "()V").NewCode(1, 1).
+			Op(classfile.OpAload0).Field(classfile.OpGetfield, name, "captured", text).
+			Invoke(classfile.OpInvokestatic, "a/Main", "lambda$main$0", "("+text+")V").Return("V")
+		if _, err := class.Bytes(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
