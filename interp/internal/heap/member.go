@@ -1,0 +1,130 @@
+package heap
+
+import (
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/ir"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// A Field is a field with its place: in an instance or, if static, in the mirror.
+type Field struct {
+	Def      *loader.Field
+	Class    *Class
+	Offset   uintptr
+	Kind     Kind
+	Volatile bool
+}
+
+// FieldOf returns the run-time side of a field.
+func (h *Heap) FieldOf(def *loader.Field) *Field { return &h.ClassOf(def.Class()).Fields[def.Index()] }
+
+// Get reads the field of o. For a static field, o is the class's mirror.
+func (f *Field) Get(o *Object) Value {
+	if f.Volatile {
+		return Place{o.At(f.Offset)}.LoadVolatile(f.Kind)
+	}
+	return Place{o.At(f.Offset)}.Load(f.Kind)
+}
+
+// Set writes the field of o.
+func (f *Field) Set(o *Object, v Value) {
+	if f.Volatile {
+		Place{o.At(f.Offset)}.StoreVolatile(f.Kind, v)
+	} else {
+		Place{o.At(f.Offset)}.Store(f.Kind, v)
+	}
+}
+
+// Ref reads a reference field.
+func (f *Field) Ref(o *Object) *Object { return f.Get(o).Ref }
+
+// Int reads an int, short, char or byte field.
+func (f *Field) Int(o *Object) int32 { return f.Get(o).Int() }
+
+// SetRef writes a reference field.
+func (f *Field) SetRef(o, v *Object) { f.Set(o, Ref(v)) }
+
+// A Method is the run-time side of a method.
+type Method struct {
+	code     atomic.Pointer[Code]
+	selector uint // where dispatch tables keep it
+
+	Def   *loader.Method
+	Class *Class
+	// Args counts the arguments, with the receiver.
+	Args int
+	// Hidden keeps the method out of stack traces.
+	Hidden bool
+}
+
+// MethodOf returns the run-time side of a method.
+func (h *Heap) MethodOf(def *loader.Method) *Method {
+	c := h.ClassOf(def.Class())
+	known := &c.methods[def.Index()]
+	if m := known.Load(); m != nil {
+		return m
+	}
+	m := &Method{Def: def, Class: c, selector: uint(h.serial.Add(1))}
+	if !def.IsStatic() {
+		m.Args++
+	}
+	for range classfile.ParamTypes(def.Descriptor()) {
+		m.Args++
+	}
+	m.Hidden = c.Def.IsHidden() || m.HasAnnotation("Ljdk/internal/vm/annotation/Hidden;")
+	known.CompareAndSwap(nil, m)
+	return known.Load()
+}
+
+// HasAnnotation reports whether a method of the JDK's core has an annotation
+// that takes no values. The VM heeds no one else's.
+func (m *Method) HasAnnotation(descriptor string) bool {
+	if l := m.Class.Def.Loader(); l.Parent() != nil && l != l.System().Platform() {
+		return false
+	}
+	attribute, _ := m.Def.Member().Attribute("RuntimeVisibleAnnotations")
+	pool := m.Class.Def.File().Pool
+	for data := attribute.Data; len(data) >= 6; data = data[1:] {
+		if data[4]|data[5] == 0 && pool.UTF8(int(data[2])<<8|int(data[3])) == descriptor {
+			return true
+		}
+	}
+	return false
+}
+
+// Code is what a call of the method runs now, or nil before the first call.
+func (m *Method) Code() *Code { return m.code.Load() }
+
+// Install gives the method its first code, and returns whichever won a race to do so.
+func (m *Method) Install(code *Code) *Code {
+	m.code.CompareAndSwap(nil, code)
+	return m.code.Load()
+}
+
+// Replace makes later calls run other code. Frames that are running keep theirs.
+func (m *Method) Replace(code *Code) { m.code.Store(code) }
+
+// String names the method as error messages do.
+func (m *Method) String() string {
+	if m == nil {
+		return "a call from Go"
+	}
+	return m.Def.String()
+}
+
+// Code is one version of a method's body.
+type Code struct {
+	ir.Body
+	Method *Method
+	// Member and Pool are what it was translated from. They are nil in a stub.
+	Member *classfile.Member
+	Pool   *loader.Pool
+}
+
+// Slots is the size of the frame.
+func (c *Code) Slots() int { return int(c.FrameSize / (2 * wordSize)) }
+
+// IsStub reports whether the method is written in Go.
+func (c *Code) IsStub() bool { return c.Method != nil && c.Member == nil }

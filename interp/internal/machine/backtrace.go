@@ -1,0 +1,119 @@
+package machine
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/heap"
+)
+
+// MaxTraceDepth is how many frames a stack trace keeps, as on HotSpot.
+const MaxTraceDepth = 1024
+
+// Line numbers that are none, as StackTraceElement has them.
+const (
+	UnknownLine = -1
+	NativeLine  = -2
+)
+
+// A Frame is a method and the place at which it stood.
+type Frame struct {
+	Code *heap.Code
+	PC   int
+}
+
+// Method is the method that the frame runs.
+func (f Frame) Method() *heap.Method { return f.Code.Method }
+
+// Line is the source line.
+func (f Frame) Line() int {
+	def := f.Method().Def
+	if def.Flags().Has(classfile.AccNative) {
+		return NativeLine
+	}
+	code, _ := cmp.Or(f.Code.Member, def.Member()).Code()
+	return code.Line(f.PC)
+}
+
+// Frames yields the thread's frames, hidden ones too, from the top down. Another
+// thread must call it from Inspect.
+func (t *Thread) Frames() iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		var above *heap.Method
+		for depth := t.depth(); depth > 0; depth-- {
+			fr := t.frames[depth]
+			m := fr.code.Method
+			if m == nil || m == above && fr.code.IsStub() { // a gateway, or a replacement that called its original
+				continue
+			}
+			if above = m; !yield(Frame{fr.code, fr.in.PC()}) {
+				return
+			}
+		}
+	}
+}
+
+// Backtrace returns up to limit frames that are not hidden, from the top down.
+func (t *Thread) Backtrace(limit int) []Frame { return t.backtrace(limit, nil) }
+
+// backtrace leaves out the frames that are making a throwable of class c, unless that is nil.
+func (t *Thread) backtrace(limit int, c *heap.Class) []Frame {
+	trace := make([]Frame, 0, min(limit, t.depth()))
+	for f := range t.Frames() {
+		m := f.Method()
+		if c != nil && len(trace) == 0 && c.IsSubtypeOf(m.Class) && (m.Def.Name() == "<init>" || m.Def.Name() == "fillInStackTrace") {
+			continue
+		}
+		if len(trace) == limit {
+			break
+		}
+		if !m.Hidden {
+			trace = append(trace, f)
+		} else if len(trace) == 0 {
+			c = nil
+		}
+	}
+	return trace
+}
+
+// FillInStackTrace records the thread's frames in a throwable.
+func (t *Thread) FillInStackTrace(throwable *heap.Object) {
+	t.recordBacktrace(throwable, t.backtrace(MaxTraceDepth, throwable.Class()))
+}
+
+func (t *Thread) recordBacktrace(throwable *heap.Object, trace []Frame) {
+	k := &t.vm.known
+	k.backtrace.SetRef(throwable, heap.Box(k.object, trace))
+	k.backtraceDepth.Set(throwable, heap.Int(len(trace)))
+}
+
+// BacktraceOf returns the frames that a throwable recorded. It takes the
+// throwable or, as newer releases pass it, the content of its backtrace field.
+func (vm *VM) BacktraceOf(o *heap.Object) []Frame {
+	if o.InstanceOf(vm.known.throwable) {
+		o = vm.known.backtrace.Ref(o)
+	}
+	if o == nil {
+		return nil
+	}
+	return heap.Unbox[[]Frame](o)
+}
+
+// IsReflective reports whether a method only carries a call from reflection or a
+// method handle to its target, so that it does not count as a caller.
+func IsReflective(m *heap.Method) bool {
+	name := m.Class.Def.Name()
+	if !m.Class.Def.IsTrusted() {
+		return false
+	}
+	if name == "java/lang/reflect/Method" && m.Def.Name() == "invoke" {
+		return true
+	}
+	for c := m.Class; c != nil; c = c.Super {
+		if c.Def.Name() == "jdk/internal/reflect/MethodAccessorImpl" {
+			return true
+		}
+	}
+	return m.Hidden && m.HasAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;")
+}

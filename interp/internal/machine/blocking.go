@@ -1,0 +1,182 @@
+package machine
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// signals is what other goroutines use to get a thread's attention.
+type signals struct {
+	// limit is the one word that a running thread polls, at calls and taken
+	// branches. It holds the end of the stack, or zero to ask for answerPoll.
+	limit atomic.Uintptr
+
+	wake   chan struct{} // holds at most one token; a sleeper rechecks its own condition
+	permit atomic.Bool   // of LockSupport.park
+	timer  *time.Timer
+
+	mu        sync.Mutex
+	blocked   bool   // the Java stack stays as it is until mu is taken again
+	unblock   func() // ends the blocking call in progress
+	inspector []inspection
+}
+
+type inspection struct {
+	look func()
+	done chan struct{}
+}
+
+// answerPoll serves whoever set limit to zero.
+func (t *Thread) answerPoll() error {
+	t.limit.Store(t.stackEnd())
+	t.mu.Lock()
+	t.serveInspections()
+	t.mu.Unlock()
+	return t.stopError()
+}
+
+// stopError says why the thread must stop running Java code, if it must.
+func (t *Thread) stopError() error {
+	if t.vm.halted.Load() {
+		t.limit.Store(0)
+		return ErrHalted
+	}
+	return nil
+}
+
+// stop makes the thread notice stopError, whatever it is doing.
+func (t *Thread) stop() {
+	t.limit.Store(0)
+	t.signal()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.unblock != nil {
+		t.unblock()
+	}
+}
+
+func (t *Thread) serveInspections() {
+	for _, request := range t.inspector {
+		request.look()
+		close(request.done)
+	}
+	t.inspector = nil
+}
+
+// Inspect runs look while target's stack stands still. look must not run Java code.
+func (t *Thread) Inspect(target *Thread, look func()) {
+	if target == t {
+		look()
+		return
+	}
+	t.setBlocked(true, nil)
+	defer t.setBlocked(false, nil)
+	target.inspect(look)
+}
+
+func (t *Thread) inspect(look func()) {
+	t.mu.Lock()
+	if t.blocked {
+		defer t.mu.Unlock()
+		look()
+		return
+	}
+	request := inspection{look, make(chan struct{})}
+	t.inspector = append(t.inspector, request)
+	t.limit.Store(0)
+	t.mu.Unlock()
+	<-request.done
+}
+
+func (t *Thread) setBlocked(blocked bool, unblock func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.serveInspections()
+	t.blocked, t.unblock = blocked, unblock
+}
+
+// Blocking runs a call that may take any length of time and runs no Java code.
+// If the thread is stopped meanwhile, unblock is called from another goroutine
+// and must make the call return, even if it has not quite begun. unblock is nil
+// for a call that ends by itself. The error is the reason for the stop.
+func (t *Thread) Blocking(unblock, call func()) error {
+	t.setBlocked(true, unblock)
+	defer t.setBlocked(false, nil)
+	if err := t.stopError(); err != nil {
+		return err
+	}
+	call()
+	return t.stopError()
+}
+
+func (t *Thread) signal() {
+	select {
+	case t.wake <- struct{}{}:
+	default:
+	}
+}
+
+// awaitSignal sleeps until signal is called or the deadline, if not zero, passes.
+// It may also return early.
+func (t *Thread) awaitSignal(deadline time.Time) error {
+	return t.Blocking(nil, func() {
+		if deadline.IsZero() {
+			<-t.wake
+			return
+		}
+		if t.timer == nil {
+			t.timer = time.NewTimer(time.Until(deadline))
+		} else {
+			t.timer.Reset(time.Until(deadline))
+		}
+		select {
+		case <-t.wake:
+			t.timer.Stop()
+		case <-t.timer.C:
+		}
+	})
+}
+
+func expired(deadline time.Time) bool { return !deadline.IsZero() && !time.Now().Before(deadline) }
+
+// Sleep is Thread.sleep.
+func (t *Thread) Sleep(d time.Duration) error {
+	defer t.setStatus(t.setStatus(StatusSleeping))
+	for deadline := time.Now().Add(d); ; {
+		if t.clearInterrupt() {
+			return t.Throw(InterruptedException, "sleep interrupted")
+		}
+		if expired(deadline) {
+			return nil
+		}
+		if err := t.awaitSignal(deadline); err != nil {
+			return err
+		}
+	}
+}
+
+// Park is LockSupport.park, until the deadline if that is not zero.
+func (t *Thread) Park(deadline time.Time) error {
+	if t.permit.Swap(false) {
+		return nil
+	}
+	status := StatusParked
+	if !deadline.IsZero() {
+		status = StatusParkedTimed
+	}
+	defer t.setStatus(t.setStatus(status))
+	for !t.permit.Swap(false) && !t.isInterrupted() && !expired(deadline) {
+		if err := t.awaitSignal(deadline); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Unpark is LockSupport.unpark. It also serves Thread.interrupt, which has set
+// its flag before. Any goroutine may call it.
+func (t *Thread) Unpark() {
+	t.permit.Store(true)
+	t.signal()
+}

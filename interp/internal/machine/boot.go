@@ -1,0 +1,82 @@
+package machine
+
+import (
+	"os"
+	"unsafe"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+)
+
+// Boot starts the class library on the calling goroutine, which becomes the main thread.
+func (vm *VM) Boot() (*Thread, error) {
+	t := vm.newThread(0, false)
+	t.begin()
+	for _, phase := range []func() error{t.bootThreads, t.bootCore, t.bootModules} {
+		if err := t.AsException(phase()); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func (t *Thread) initializeAll(names ...string) error {
+	for _, name := range names {
+		if _, err := t.InitializedClass(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Thread) bootThreads() error {
+	vm := t.vm
+	// The initializer only stores zeros, for the VM to overwrite.
+	constants, err := t.InitializedClass("jdk/internal/misc/UnsafeConstants")
+	if err != nil {
+		return err
+	}
+	vm.SetStatic(constants.Field("ADDRESS_SIZE0"), heap.Int(int(unsafe.Sizeof(uintptr(0)))))
+	vm.SetStatic(constants.Field("PAGE_SIZE"), heap.Int(os.Getpagesize()))
+	vm.SetStatic(constants.Field("UNALIGNED_ACCESS"), heap.Bool(true))
+
+	if err := t.initializeAll("java/lang/String", "java/lang/System", "java/lang/Class"); err != nil {
+		return err
+	}
+	system, err := t.Construct("java/lang/ThreadGroup", "()V")
+	if err != nil {
+		return err
+	}
+	vm.mainGroup, err = t.Construct("java/lang/ThreadGroup", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+		heap.Ref(nil), heap.Ref(system), heap.Ref(vm.NewString("main")))
+	if err != nil {
+		return err
+	}
+	if err := t.Initialize(vm.known.thread); err != nil {
+		return err
+	}
+	return t.constructObject(vm.mainGroup, "main")
+}
+
+func (t *Thread) bootCore() error {
+	if err := t.initializeAll("java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"); err != nil {
+		return err
+	}
+	if _, err := t.CallStatic("java/lang/System", "initPhase1", "()V"); err != nil {
+		return err
+	}
+	// These are thrown when there is no room to initialize them.
+	return t.initializeAll(OutOfMemoryError, StackOverflowError)
+}
+
+func (t *Thread) bootModules() error {
+	const printToStderr, printStackTrace = false, false
+	status, err := t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", heap.Bool(printToStderr), heap.Bool(printStackTrace))
+	if err != nil {
+		return err
+	}
+	if status.Int() != 0 {
+		return &ExitError{1} // the library has said why
+	}
+	_, err = t.CallStatic("java/lang/System", "initPhase3", "()V")
+	return err
+}

@@ -1,0 +1,120 @@
+package machine
+
+import (
+	"unsafe"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/ir"
+)
+
+// resolveDynamicCall links an invokedynamic instruction (JVMS §5.4.3.6).
+func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
+	pool := t.top.code.Pool
+	linked, err := t.once(constantKey{pool, index, in}, func() (heap.Value, error) {
+		return t.linkAdapter(func(appendix heap.Value) (heap.Value, error) {
+			return t.bootstrap(pool, index, "linkCallSite", "["+objectType+")Ljava/lang/invoke/MemberName;", appendix)
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return t.patchAdapter(in, heap.Unbox[*callSite](linked.Ref))
+}
+
+// linkAdapter calls one of the JDK's linkers, which answers with a method to call
+// and an argument to append. It returns their site, boxed.
+func (t *Thread) linkAdapter(link func(appendix heap.Value) (heap.Value, error)) (heap.Value, error) {
+	appendix := t.vm.ArrayOf(heap.KindRef).AllocateArray(1)
+	member, err := link(heap.Ref(appendix))
+	if err != nil {
+		return heap.Value{}, err
+	}
+	site := &callSite{target: t.vm.TargetOf(member.Ref), appendix: appendix.Refs()[0]}
+	return heap.Ref(heap.Box(t.vm.known.object, site)), t.Initialize(site.target.Class)
+}
+
+func (t *Thread) patchAdapter(in *ir.Instr, site *callSite) error {
+	if site.appendix == nil {
+		return t.patch(in, rewrite{op: ir.CallStatic, p: unsafe.Pointer(site.target)})
+	}
+	last := in.A + ir.RegOf(site.target.Args-1)
+	return t.patch(in, rewrite{op: ir.CallWithAppendix, k: int32(last), p: unsafe.Pointer(site)})
+}
+
+// resolvePolymorphicCall links a call of a MethodHandle or VarHandle (JVMS §2.9.3).
+func (t *Thread) resolvePolymorphicCall(in *ir.Instr, m *heap.Method, descriptor string) error {
+	if m.Def.Name() == "invokeBasic" || m.Def.IsStatic() {
+		args := 0
+		for range classfile.ParamTypes(descriptor) {
+			args++
+		}
+		op := ir.CallLinked
+		if !m.Def.IsStatic() {
+			op, args = ir.CallBasic, args+1
+		}
+		return t.patch(in, rewrite{op: op, k: int32(args), p: unsafe.Pointer(m)})
+	}
+	if t.registers.ref(in.B) == nil {
+		return t.ThrowNull()
+	}
+	caller := t.top.code.Method.Class
+	linked, err := t.linkAdapter(func(appendix heap.Value) (heap.Value, error) {
+		siteType, err := t.methodType(caller.Def, descriptor)
+		if err != nil {
+			return heap.Value{}, err
+		}
+		return t.CallStatic(handleNatives, "linkMethod",
+			"(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+			heap.Ref(t.vm.Mirror(caller)), heap.Int(int(classfile.RefInvokeVirtual)), heap.Ref(t.vm.Mirror(m.Class)),
+			heap.Ref(t.vm.Literal(m.Class, m.Def.Name())), siteType, appendix)
+	})
+	if err != nil {
+		return err
+	}
+	return t.patchAdapter(in, heap.Unbox[*callSite](linked.Ref))
+}
+
+// handleFields lead from a MethodHandle to the method that runs it.
+type handleFields struct{ form, entry, resolved *heap.Field }
+
+func (vm *VM) findHandleFields() *handleFields {
+	return &handleFields{
+		form:     vm.JDKClass("java/lang/invoke/MethodHandle").Field("form"),
+		entry:    vm.JDKClass("java/lang/invoke/LambdaForm").Field("vmentry"),
+		resolved: vm.JDKClass("java/lang/invoke/MemberName").Field("method"),
+	}
+}
+
+// TargetOf is the method that a resolved MemberName stands for.
+func (vm *VM) TargetOf(member *heap.Object) *heap.Method {
+	return heap.Peer[heap.Method](vm.handleFields().resolved.Ref(member))
+}
+
+// callHandle runs invokeBasic and the linkTo methods, which take no frame of
+// their own. What they lead to may be another of them.
+func (t *Thread) callHandle(in *ir.Instr) error {
+	fields, m := t.vm.handleFields(), (*heap.Method)(in.P)
+	for args := int(in.K); m.Def.Flags().Has(classfile.AccNative) && m.Def.IsSignaturePolymorphic(); {
+		first, linker := t.registers.ref(in.B), m.Def.Name()
+		if first == nil && linker != "linkToStatic" {
+			return t.ThrowNull()
+		}
+		switch linker {
+		case "invokeBasic":
+			m = t.vm.TargetOf(fields.entry.Ref(fields.form.Ref(first)))
+		case "linkToStatic", "linkToSpecial":
+			args--
+			m = t.vm.TargetOf(t.registers.ref(in.Argument(args)))
+		case "linkToVirtual", "linkToInterface":
+			args--
+			var err error
+			if m, err = t.Select(first, t.vm.TargetOf(t.registers.ref(in.Argument(args)))); err != nil {
+				return err
+			}
+		default:
+			return t.Throw(UnsatisfiedLinkError, "'"+m.String()+"'")
+		}
+	}
+	return t.enter(in, m)
+}

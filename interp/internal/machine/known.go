@@ -1,0 +1,114 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+)
+
+// known holds the JDK's classes and fields that the machine itself works with.
+// They are found by name, so that any update of a release will do.
+type known struct {
+	object, class, string, thread, throwable *heap.Class
+	stackOverflowError, outOfMemoryError     *heap.Class
+	byteArray                                *heap.Class
+
+	stringValue, stringCoder                 *heap.Field
+	classLoader, classModule, componentType  *heap.Field
+	classModifiers, classPrimitive           *heap.Field // from 25 on
+	backtrace, backtraceDepth, detailMessage *heap.Field
+	throwableCause                           *heap.Field
+	threadAlive, threadInterrupted           *heap.Field
+	threadHolder, threadStatus, threadDaemon *heap.Field
+	loaderNameAndID, loaderUnnamed           *heap.Field
+	loaderParent, loaderLocks                *heap.Field
+	referent, discovered                     *heap.Field
+}
+
+// finder looks names up and keeps the first failure.
+type finder struct {
+	vm  *VM
+	err error
+}
+
+func (f *finder) class(name string) *heap.Class {
+	def, err := f.vm.System.Bootstrap().Load(context.Background(), name)
+	if err != nil {
+		f.err = cmp.Or(f.err, fmt.Errorf("the JDK in %s cannot be used: %w", f.vm.System.JDK().Home, err))
+		return nil
+	}
+	return f.vm.Heap.ClassOf(def)
+}
+
+func (f *finder) field(c *heap.Class, name string) *heap.Field {
+	found := c.Field(name)
+	if found == nil {
+		f.err = cmp.Or(f.err, fmt.Errorf("the JDK in %s is not an OpenJDK build: %s has no field %s", f.vm.System.JDK().Home, c, name))
+	}
+	return found
+}
+
+func (vm *VM) findKnown() error {
+	k, find := &vm.known, finder{vm: vm}
+	k.object, k.class, k.string = find.class("java/lang/Object"), find.class("java/lang/Class"), find.class("java/lang/String")
+	k.thread, k.throwable = find.class("java/lang/Thread"), find.class("java/lang/Throwable")
+	k.stackOverflowError, k.outOfMemoryError = find.class(StackOverflowError), find.class(OutOfMemoryError)
+	k.byteArray = vm.ArrayOf(heap.KindByte)
+	classLoader, reference, threadState := find.class("java/lang/ClassLoader"), find.class("java/lang/ref/Reference"), k.thread
+	if vm.Release.HasVirtualThreads() {
+		threadState = find.class("java/lang/Thread$FieldHolder")
+	}
+	if find.err != nil {
+		return find.err
+	}
+	if k.class.Size != heap.StaticBase {
+		return fmt.Errorf("the JDK in %s is not an OpenJDK build: java.lang.Class has too many fields", vm.System.JDK().Home)
+	}
+
+	k.stringValue, k.stringCoder = find.field(k.string, "value"), find.field(k.string, "coder")
+	k.classLoader, k.classModule = find.field(k.class, "classLoader"), find.field(k.class, "module")
+	k.componentType = find.field(k.class, "componentType")
+	k.classModifiers, k.classPrimitive = k.class.Field("modifiers"), k.class.Field("primitive")
+	k.backtrace, k.backtraceDepth = find.field(k.throwable, "backtrace"), find.field(k.throwable, "depth")
+	k.detailMessage, k.throwableCause = find.field(k.throwable, "detailMessage"), find.field(k.throwable, "cause")
+	k.threadAlive, k.threadInterrupted = find.field(k.thread, "eetop"), find.field(k.thread, "interrupted")
+	k.threadHolder = k.thread.Field("holder")
+	k.threadStatus, k.threadDaemon = find.field(threadState, "threadStatus"), find.field(threadState, "daemon")
+	k.loaderNameAndID, k.loaderUnnamed = find.field(classLoader, "nameAndId"), find.field(classLoader, "unnamedModule")
+	k.loaderParent, k.loaderLocks = find.field(classLoader, "parent"), find.field(classLoader, "parallelLockMap")
+	k.referent, k.discovered = find.field(reference, "referent"), find.field(reference, "discovered")
+	return find.err
+}
+
+// JDKClass returns a class or array type of the bootstrap or platform loader,
+// not yet initialized, or nil if this JDK has none of that name.
+func (vm *VM) JDKClass(name string) *heap.Class {
+	def, err := vm.System.Bootstrap().Load(context.Background(), name)
+	if err != nil {
+		if def, err = vm.System.Platform().Load(context.Background(), name); err != nil {
+			return nil
+		}
+	}
+	return vm.Heap.ClassOf(def)
+}
+
+// Primitive is the class of a primitive type, or void.
+func (vm *VM) Primitive(k heap.Kind) *heap.Class {
+	return vm.Heap.ClassOf(vm.System.Primitive(byte(k)))
+}
+
+// ArrayOf is the class of arrays of a primitive type or, for KindRef, of Object.
+func (vm *VM) ArrayOf(k heap.Kind) *heap.Class {
+	if k == heap.KindRef {
+		return vm.known.object.ArrayOf()
+	}
+	return vm.Primitive(k).ArrayOf()
+}
+
+// ObjectClass is java.lang.Object.
+func (vm *VM) ObjectClass() *heap.Class { return vm.known.object }
+
+// StringClass is java.lang.String.
+func (vm *VM) StringClass() *heap.Class { return vm.known.string }

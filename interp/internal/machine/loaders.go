@@ -1,0 +1,144 @@
+package machine
+
+import (
+	"context"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// LoaderObject is the java.lang.ClassLoader of l, which is null for the bootstrap loader.
+func LoaderObject(l *loader.Loader) *heap.Object {
+	object, _ := l.Peer().(*heap.Object)
+	return object
+}
+
+// LoaderOf is the loader that a java.lang.ClassLoader stands for. One written in
+// Java gets a policy that calls its loadClass.
+func (vm *VM) LoaderOf(object *heap.Object) *loader.Loader {
+	if object == nil {
+		return vm.System.Bootstrap()
+	}
+	if l := heap.Peer[loader.Loader](object); l != nil {
+		return l
+	}
+	var l *loader.Loader
+	switch c := object.Class(); {
+	case c.Def.Loader() != vm.System.Bootstrap():
+	case c.Def.Name() == "jdk/internal/loader/ClassLoaders$PlatformClassLoader":
+		l = vm.System.Platform()
+	case c.Def.Name() == "jdk/internal/loader/ClassLoaders$AppClassLoader":
+		l = vm.System.App()
+	}
+	if l == nil {
+		l = vm.System.NewLoader(object.Class().String(), vm.LoaderOf(vm.known.loaderParent.Ref(object)), loader.LoadFunc(vm.callLoadClass))
+	}
+	return vm.BindLoader(l, object)
+}
+
+// BindLoader ties a loader to its Java object, unless that has one already, and returns the object's loader.
+func (vm *VM) BindLoader(l *loader.Loader, object *heap.Object) *loader.Loader {
+	vm.patching.Lock()
+	defer vm.patching.Unlock()
+	if bound := heap.Peer[loader.Loader](object); bound != nil {
+		return bound
+	}
+	l.SetPeer(object)
+	l.UnnamedModule().SetPeer(vm.known.loaderUnnamed.Ref(object))
+	heap.SetPeer(object, l)
+	return l
+}
+
+// OnBehalfOf runs Java code for a loader's policy or hook. It passes the context
+// on to whatever the code loads, which is how circular hierarchies are noticed.
+func (vm *VM) OnBehalfOf(ctx context.Context, call func(*Thread) error) error {
+	t := ThreadOf(ctx)
+	if t == nil || t.vm != vm {
+		attached, err := vm.Attach("loader", true)
+		if err != nil {
+			return err
+		}
+		defer attached.End(nil)
+		t, ctx = attached, context.WithValue(ctx, threadKey{}, attached)
+	}
+	outer := t.Context
+	defer func() { t.Context = outer }()
+	t.Context = ctx
+	return call(t)
+}
+
+func (vm *VM) callLoadClass(ctx context.Context, l *loader.Loader, name string) (*loader.Class, error) {
+	object := LoaderObject(l)
+	var loaded heap.Value
+	err := vm.OnBehalfOf(ctx, func(t *Thread) error {
+		load := func() (err error) {
+			loaded, err = t.CallMethod("java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+				heap.Ref(object), heap.Ref(vm.NewString(classfile.BinaryName(name))))
+			return err
+		}
+		if vm.known.loaderLocks.Ref(object) != nil {
+			return load()
+		}
+		// A loader that is not parallel capable may count on the VM's holding its lock.
+		return t.Synchronized(object, func() error {
+			if c := l.Loaded(name); c != nil {
+				loaded = heap.Ref(vm.MirrorOf(c))
+				return nil
+			}
+			return load()
+		})
+	})
+	return definitionOf(loaded.Ref), err
+}
+
+func definitionOf(mirror *heap.Object) *loader.Class {
+	if mirror == nil {
+		return nil
+	}
+	return heap.ClassOfMirror(mirror).Def
+}
+
+// loadInJava lets the JDK's own code load a class that a built-in loader cannot load in Go.
+func (vm *VM) loadInJava(ctx context.Context, l *loader.Loader, name string) (*loader.Class, error) {
+	object := LoaderObject(l)
+	if object == nil {
+		return nil, nil
+	}
+	var loaded heap.Value
+	err := vm.OnBehalfOf(ctx, func(t *Thread) error {
+		m, err := methodNamed(vm.JDKClass("jdk/internal/loader/BuiltinClassLoader"), "loadClassOrNull", "(Ljava/lang/String;Z)Ljava/lang/Class;")
+		if err == nil {
+			loaded, err = t.CallBytecode(m, heap.Ref(object), heap.Ref(vm.NewString(classfile.BinaryName(name))), heap.Bool(false))
+		}
+		return err
+	})
+	return definitionOf(loaded.Ref), err
+}
+
+func (vm *VM) loaderHooks() loader.Hooks {
+	return loader.Hooks{
+		Fallback: vm.loadInJava,
+		Defined: func(ctx context.Context, c *loader.Class) {
+			vm.memory.metadata.Add(metadataPerClassByte * int64(len(c.File().Bytes())))
+			if vm.Options.ClassLoaded != nil {
+				vm.Options.ClassLoaded(c)
+			}
+			for _, defined := range vm.Options.Natives.onDefined {
+				defined(ctx, vm, c)
+			}
+		},
+		DescribeLoader: func(l *loader.Loader) string {
+			if object := LoaderObject(l); object != nil {
+				return vm.Symbol(vm.known.loaderNameAndID.Ref(object))
+			}
+			return ""
+		},
+		ModuleHash: func(m *loader.Module) uint32 {
+			if object := vm.ModuleObject(m); object != nil {
+				return uint32(object.IdentityHash())
+			}
+			return 0
+		},
+	}
+}

@@ -1,0 +1,185 @@
+package machine
+
+import (
+	"math"
+	"runtime"
+	"runtime/metrics"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/ir"
+)
+
+const (
+	// allowance is how much a thread allocates between looks at the heap limit.
+	allowance = 256 << 10
+
+	// maxArrayLength is HotSpot's, on which the class library counts.
+	maxArrayLength = math.MaxInt32 - 2
+
+	// metadataPerClassByte estimates what a class costs in Go's heap, which is not
+	// counted against the limit: its file, its links and its translated methods.
+	metadataPerClassByte = 4
+)
+
+// memoryLimit enforces Options.MaxHeap. Go cannot tell one VM's objects from
+// another's, so the limit is on the whole process.
+type memoryLimit struct {
+	estimate atomic.Int64 // the heap when last measured, plus all allowed since
+	metadata atomic.Int64
+}
+
+// HeapUsed is the size of the objects in the heap, dead or alive.
+func (vm *VM) HeapUsed() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	used := int64(sample[0].Value.Uint64())
+	return max(used-vm.memory.metadata.Load(), used/16)
+}
+
+// refill gives the thread a new allowance, on top of size bytes that it needs
+// now. It throws if they do not fit even after a collection.
+func (t *Thread) refill(size uintptr) error {
+	vm := t.vm
+	t.budget = allowance
+	needed := int64(size) + allowance
+	if vm.memory.estimate.Add(needed) <= vm.Options.MaxHeap {
+		return nil
+	}
+	fits := func() bool {
+		used := vm.HeapUsed() + needed
+		vm.memory.estimate.Store(used)
+		return used <= vm.Options.MaxHeap
+	}
+	if fits() {
+		return nil
+	}
+	if needed <= vm.Options.MaxHeap {
+		if t.Collect(); fits() {
+			return nil
+		}
+		vm.weakenSoftReferences()
+		if t.Collect(); fits() {
+			return nil
+		}
+	}
+	return t.throwWithoutRunningJava(vm.known.outOfMemoryError, "Java heap space")
+}
+
+func (t *Thread) charge(size uintptr) error {
+	if t.budget -= int64(size); t.budget < 0 {
+		return t.refill(size)
+	}
+	return nil
+}
+
+// NewObject allocates an instance of an initialized class, within the heap limit.
+func (t *Thread) NewObject(c *heap.Class) (*heap.Object, error) {
+	if err := t.charge(c.Size); err != nil {
+		return nil, err
+	}
+	return t.registered(c.Allocate()), nil
+}
+
+// Clone copies an object, within the heap limit.
+func (t *Thread) Clone(o *heap.Object) (*heap.Object, error) {
+	if err := t.charge(o.Size()); err != nil {
+		return nil, err
+	}
+	return t.registered(o.Clone()), nil
+}
+
+func (t *Thread) registered(o *heap.Object) *heap.Object {
+	if o.Class().Finalizable {
+		t.vm.references.finalizeLater(o)
+	}
+	return o
+}
+
+// NewArray allocates an array of class c, within the heap limit.
+func (t *Thread) NewArray(c *heap.Class, length int) (*heap.Object, error) {
+	switch {
+	case length < 0:
+		return nil, t.Throw(NegativeArraySizeException, strconv.Itoa(length))
+	case length > maxArrayLength:
+		return nil, t.throwWithoutRunningJava(t.vm.known.outOfMemoryError, "Requested array size exceeds VM limit")
+	}
+	if err := t.charge(c.ArraySize(length)); err != nil {
+		return nil, err
+	}
+	return c.AllocateArray(length), nil
+}
+
+// NewMultiArray allocates nested arrays (JVMS §6.5 multianewarray).
+func (t *Thread) NewMultiArray(c *heap.Class, lengths []heap.Value) (*heap.Object, error) {
+	for _, length := range lengths {
+		if length.Int() < 0 {
+			return t.NewArray(c, int(length.Int()))
+		}
+	}
+	array, err := t.NewArray(c, int(lengths[0].Int()))
+	for i := 0; err == nil && len(lengths) > 1 && i < array.Len(); i++ {
+		array.Refs()[i], err = t.NewMultiArray(c.Component, lengths[1:])
+	}
+	return array, err
+}
+
+// Collect is System.gc.
+func (t *Thread) Collect() {
+	for _, other := range t.vm.Threads() {
+		t.Inspect(other, other.dropLeftovers)
+	}
+	_ = t.Blocking(nil, runtime.GC) // a stop is noticed at the next poll
+}
+
+// dropLeftovers clears the references in the stack that no instruction will read,
+// since Go's collector takes the whole stack for live.
+func (t *Thread) dropLeftovers() {
+	var translator ir.Translator
+	live := map[*ir.Instr][]bool{} // recursion repeats the same few places
+	base, depth := t.base(), t.depth()
+	end := base + t.top.code.Slots()
+	clear(t.slots[end:])
+	clear(t.frames[depth+1:])
+	for ; depth > 0; depth-- {
+		fr := t.frames[depth]
+		if live[fr.in] == nil {
+			live[fr.in] = references(&translator, fr)
+		}
+		for slot := base; slot < end; slot++ {
+			if slot-base >= len(live[fr.in]) || !live[fr.in][slot-base] {
+				t.slots[slot].Ref = nil
+			}
+		}
+		end = base
+		if caller := t.frames[depth-1]; fr.code.Method == nil {
+			base -= caller.code.Slots()
+		} else {
+			base -= caller.in.A.Slot()
+		}
+	}
+}
+
+// references says which of a frame's slots may hold a reference that matters.
+func references(translator *ir.Translator, fr frame) []bool {
+	code := fr.code
+	switch {
+	case code.Method == nil:
+		return []bool{true} // a gateway, with a result on its way to Go
+	case code.IsStub() && fr.in != code.Entry:
+		return []bool{true}
+	case code.IsStub():
+		live := make([]bool, 0, code.Method.Args)
+		if !code.Method.Def.IsStatic() {
+			live = append(live, true)
+		}
+		for param := range classfile.ParamTypes(code.Method.Def.Descriptor()) {
+			live = append(live, param.IsReference())
+		}
+		return live
+	}
+	live, _ := translator.References(code.Pool.File().Pool, code.Member, code.Index(fr.in)) // it has been translated before
+	return live
+}

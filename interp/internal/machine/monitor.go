@@ -1,0 +1,273 @@
+package machine
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+)
+
+// An object's lock word is its whole monitor until some thread has to sleep:
+//
+//	| owner: 22 bits | re-entries: 8 bits | hasWaiters | hasEntrants |
+//
+// The two flags say that the VM's monitorTable has queues for the object. They
+// change only under the lock of the table's shard.
+const (
+	hasEntrants = 1 << 0
+	hasWaiters  = 1 << 1
+	reentryUnit = 1 << 2
+	reentryMask = 0xff * reentryUnit
+	ownerShift  = 10
+	ownerMask   = 1<<32 - 1<<ownerShift
+
+	// Most critical sections end sooner than a goroutine can be put to sleep.
+	lockSpins = 200
+)
+
+type monitorTable [64]monitorShard
+
+type monitorShard struct {
+	sync.Mutex
+	queues map[*heap.Object]*monitorQueues
+}
+
+type monitorQueues struct{ entrants, waiters []*Thread }
+
+type queuePlace uint8
+
+const (
+	inNoQueue queuePlace = iota
+	amongEntrants
+	amongWaiters
+)
+
+// monitorState is a thread's side of the monitors.
+type monitorState struct {
+	lockID    uint32               // already shifted into the owner bits
+	deepLocks map[*heap.Object]int // re-entries beyond what the lock word holds
+	place     queuePlace           // guarded by the shard of blockedOn
+	blockedOn *heap.Object
+}
+
+// withQueues runs change on o's queues, and then makes the flags agree with them.
+func (m *monitorTable) withQueues(o *heap.Object, change func(*monitorQueues)) {
+	shard := &m[int(o.IdentityHash())%len(m)]
+	shard.Lock()
+	defer shard.Unlock()
+	queues := shard.queues[o]
+	if queues == nil {
+		if shard.queues == nil {
+			shard.queues = map[*heap.Object]*monitorQueues{}
+		}
+		queues = &monitorQueues{}
+		shard.queues[o] = queues
+	}
+	change(queues)
+	setFlag(o, hasEntrants, len(queues.entrants) > 0)
+	setFlag(o, hasWaiters, len(queues.waiters) > 0)
+	if len(queues.entrants)+len(queues.waiters) == 0 {
+		delete(shard.queues, o)
+	}
+}
+
+func setFlag(o *heap.Object, flag uint32, on bool) {
+	if on {
+		o.Lock.Or(flag)
+	} else {
+		o.Lock.And(^flag)
+	}
+}
+
+func (q *monitorQueues) remove(t *Thread) {
+	isT := func(other *Thread) bool { return other == t }
+	q.entrants, q.waiters = slices.DeleteFunc(q.entrants, isT), slices.DeleteFunc(q.waiters, isT)
+	t.place = inNoQueue
+}
+
+func (q *monitorQueues) wakeEntrant() {
+	if len(q.entrants) > 0 {
+		next := q.entrants[0]
+		q.entrants[0], q.entrants = nil, q.entrants[1:]
+		next.place = inNoQueue
+		next.signal()
+	}
+}
+
+// HoldsLock reports whether the thread owns o's monitor.
+func (t *Thread) HoldsLock(o *heap.Object) bool { return o.Lock.Load()&ownerMask == t.lockID }
+
+// Synchronized runs body while holding o's monitor.
+func (t *Thread) Synchronized(o *heap.Object, body func() error) error {
+	if err := t.lock(o); err != nil {
+		return err
+	}
+	err := body()
+	if t.HoldsLock(o) {
+		t.unlock(o)
+	}
+	return err
+}
+
+func (t *Thread) lock(o *heap.Object) error {
+	for spins := 0; ; spins++ {
+		switch word := o.Lock.Load(); {
+		case word&ownerMask == 0:
+			if o.Lock.CompareAndSwap(word, word|t.lockID) {
+				return nil
+			}
+		case word&ownerMask == t.lockID:
+			t.reenter(o, word)
+			return nil
+		case spins > lockSpins:
+			if err := t.queueToEnter(o); err != nil {
+				return err
+			}
+			spins = 0
+		}
+	}
+}
+
+func (t *Thread) reenter(o *heap.Object, word uint32) {
+	if word&reentryMask != reentryMask {
+		o.Lock.Add(reentryUnit)
+		return
+	}
+	if t.deepLocks == nil {
+		t.deepLocks = map[*heap.Object]int{}
+	}
+	t.deepLocks[o]++
+}
+
+// queueToEnter sleeps until o's monitor has been released once.
+func (t *Thread) queueToEnter(o *heap.Object) error {
+	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
+		// An owner who releases after this sees the flag; one who released before is seen here.
+		if o.Lock.Or(hasEntrants); o.Lock.Load()&ownerMask != 0 {
+			q.entrants, t.place = append(q.entrants, t), amongEntrants
+		}
+	})
+	defer t.setStatus(t.setStatus(StatusBlocked))
+	_, err := t.awaitDequeue(o, time.Time{})
+	return err
+}
+
+// awaitDequeue sleeps while the thread is in one of o's queues. A waiter leaves
+// by itself, unnotified, on an interrupt or at the deadline.
+func (t *Thread) awaitDequeue(o *heap.Object, deadline time.Time) (notified bool, err error) {
+	t.blockedOn, notified = o, true
+	defer func() { t.blockedOn = nil }()
+	for {
+		var place queuePlace
+		t.vm.monitors.withQueues(o, func(q *monitorQueues) {
+			if err != nil && t.place == inNoQueue {
+				q.wakeEntrant() // this thread will not use the turn it was given
+			}
+			if err != nil || t.place == amongWaiters && (t.isInterrupted() || expired(deadline)) {
+				q.remove(t)
+				notified = false
+			}
+			place = t.place
+		})
+		switch place {
+		case inNoQueue:
+			return notified, err
+		case amongEntrants:
+			deadline = time.Time{}
+		}
+		err = t.awaitSignal(deadline)
+	}
+}
+
+// unlock leaves a monitor that the thread owns.
+func (t *Thread) unlock(o *heap.Object) {
+	switch reentries := o.Lock.Load() & reentryMask; {
+	case reentries == 0:
+		t.release(o)
+	case reentries == reentryMask && t.deepLocks[o] > 0:
+		if t.deepLocks[o]--; t.deepLocks[o] == 0 {
+			delete(t.deepLocks, o)
+		}
+	default:
+		o.Lock.Add(^uint32(reentryUnit - 1))
+	}
+}
+
+// release gives up o's monitor, however often it was entered, and returns the re-entry bits.
+func (t *Thread) release(o *heap.Object) (reentries uint32) {
+	word := o.Lock.And(hasEntrants | hasWaiters)
+	if word&hasEntrants != 0 {
+		t.vm.monitors.withQueues(o, (*monitorQueues).wakeEntrant)
+	}
+	return word & reentryMask
+}
+
+func (t *Thread) throwNotOwner() error {
+	return t.Throw(IllegalMonitorStateException, "current thread is not owner")
+}
+
+// Wait is Object.wait, without end if the timeout is zero (JLS §17.2.1).
+func (t *Thread) Wait(o *heap.Object, timeout time.Duration) error {
+	if !t.HoldsLock(o) {
+		return t.throwNotOwner()
+	}
+	if t.clearInterrupt() {
+		return t.Throw(InterruptedException, "")
+	}
+	status, deadline := StatusWaiting, time.Time{}
+	if timeout > 0 {
+		status, deadline = StatusWaitingTimed, time.Now().Add(timeout)
+	}
+	defer t.setStatus(t.setStatus(status))
+	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
+		q.waiters, t.place = append(q.waiters, t), amongWaiters
+	})
+	reentries := t.release(o)
+	notified, err := t.awaitDequeue(o, deadline)
+	if err := t.lock(o); err != nil {
+		return err
+	}
+	o.Lock.Add(reentries)
+	if err == nil && !notified && t.clearInterrupt() {
+		return t.Throw(InterruptedException, "")
+	}
+	return err
+}
+
+// Notify is Object.notify, or notifyAll. The waiters sleep on, as entrants,
+// until the monitor is free.
+func (t *Thread) Notify(o *heap.Object, all bool) error {
+	if !t.HoldsLock(o) {
+		return t.throwNotOwner()
+	}
+	if o.Lock.Load()&hasWaiters == 0 {
+		return nil
+	}
+	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
+		for len(q.waiters) > 0 {
+			waiter := q.waiters[0]
+			q.waiters[0], q.waiters = nil, q.waiters[1:]
+			q.entrants, waiter.place = append(q.entrants, waiter), amongEntrants
+			waiter.setStatus(StatusBlocked)
+			if !all {
+				break
+			}
+		}
+	})
+	return nil
+}
+
+// BlockedOn is the object whose monitor the thread waits on or wants, or nil.
+// Call it from Inspect.
+func (t *Thread) BlockedOn() *heap.Object { return t.blockedOn }
+
+// LockOwner is the thread that owns o's monitor, or nil.
+func (vm *VM) LockOwner(o *heap.Object) *Thread {
+	for _, t := range vm.Threads() {
+		if t.HoldsLock(o) {
+			return t
+		}
+	}
+	return nil
+}

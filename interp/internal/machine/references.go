@@ -1,0 +1,198 @@
+package machine
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+	"weak"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+)
+
+// A weakLink is the peer of a java.lang.ref.Reference whose referent may be collected.
+// Soft and final references keep theirs in the field, as any object does.
+type weakLink struct {
+	referent weak.Pointer[heap.Object]
+	address  uintptr
+	cleanup  runtime.Cleanup
+}
+
+// referenceQueue passes what the collector has found to the JDK's reference handler thread.
+type referenceQueue struct {
+	sync.Mutex
+	self        weak.Pointer[referenceQueue] // the runtime must not keep a closed VM alive
+	cleared     []*heap.Object
+	unreachable []*heap.Object // that await finalization
+	handler     *Thread
+	soft        weakList
+	finalizable weakList
+}
+
+func newReferenceQueue() *referenceQueue {
+	q := &referenceQueue{}
+	q.self = weak.Make(q)
+	return q
+}
+
+// A weakList holds objects without keeping them alive.
+type weakList struct {
+	objects []weak.Pointer[heap.Object]
+	sweepAt int
+}
+
+func (l *weakList) add(o *heap.Object) {
+	if len(l.objects) >= l.sweepAt {
+		l.objects = slices.DeleteFunc(l.objects, func(p weak.Pointer[heap.Object]) bool { return p.Value() == nil })
+		l.sweepAt = 2*len(l.objects) + 1024
+	}
+	l.objects = append(l.objects, weak.Make(o))
+}
+
+func (l *weakList) live() (objects []*heap.Object) {
+	for _, p := range l.objects {
+		if o := p.Value(); o != nil {
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
+func (q *referenceQueue) hand(list *[]*heap.Object, o *heap.Object) {
+	q.Lock()
+	defer q.Unlock()
+	if *list = append(*list, o); q.handler != nil {
+		q.handler.signal()
+	}
+}
+
+// Weaken moves a reference's referent out of the collector's sight. If the
+// reference has a queue, it is handed to the reference handler once cleared.
+func (vm *VM) Weaken(reference *heap.Object, queued bool) {
+	referent := vm.known.referent.Ref(reference)
+	if referent == nil {
+		return
+	}
+	link := &weakLink{referent: weak.Make(referent), address: referent.Address()}
+	if queue := vm.references.self; queued {
+		link.cleanup = runtime.AddCleanup(referent, func(p weak.Pointer[heap.Object]) {
+			if q, reference := queue.Value(), p.Value(); q != nil && reference != nil && heap.Peer[weakLink](reference) != nil {
+				q.hand(&q.cleared, reference)
+			}
+		}, weak.Make(reference))
+	}
+	heap.SetPeer(reference, link)
+	vm.known.referent.SetRef(reference, nil)
+}
+
+// Soften registers a soft reference, which stays strong until memory is short.
+func (vm *VM) Soften(reference *heap.Object) {
+	vm.references.Lock()
+	defer vm.references.Unlock()
+	vm.references.soft.add(reference)
+}
+
+func (vm *VM) weakenSoftReferences() {
+	vm.references.Lock()
+	soft := vm.references.soft.live()
+	vm.references.soft = weakList{}
+	vm.references.Unlock()
+	for _, reference := range soft {
+		vm.Weaken(reference, true)
+	}
+}
+
+// Referent is what a reference refers to, or null.
+func (vm *VM) Referent(reference *heap.Object) *heap.Object {
+	if referent := vm.known.referent.Ref(reference); referent != nil {
+		return referent
+	}
+	if link := heap.Peer[weakLink](reference); link != nil {
+		return link.referent.Value()
+	}
+	return nil
+}
+
+// RefersTo compares the referent with o. It avoids reading the referent, which
+// would save it from a collection that is under way.
+func (vm *VM) RefersTo(reference, o *heap.Object) bool {
+	if link := heap.Peer[weakLink](reference); link != nil && o != nil && link.address != o.Address() {
+		return false
+	}
+	return vm.Referent(reference) == o
+}
+
+// ClearReference is Reference.clear.
+func (vm *VM) ClearReference(reference *heap.Object) {
+	vm.known.referent.SetRef(reference, nil)
+	if link := heap.Peer[weakLink](reference); link != nil {
+		heap.SetPeer[weakLink](reference, nil)
+		link.cleanup.Stop()
+	}
+}
+
+// finalizeLater is best effort: Go never finalizes an object that can reach itself.
+func (q *referenceQueue) finalizeLater(o *heap.Object) {
+	queue := q.self
+	runtime.SetFinalizer(o, func(o *heap.Object) {
+		if q := queue.Value(); q != nil {
+			q.hand(&q.unreachable, o)
+		}
+	})
+	q.Lock()
+	defer q.Unlock()
+	q.finalizable.add(o)
+}
+
+// cancelFinalizers lets a closed VM be freed: every object can reach itself through its class.
+func (q *referenceQueue) cancelFinalizers() {
+	q.Lock()
+	defer q.Unlock()
+	for _, o := range q.finalizable.live() {
+		runtime.SetFinalizer(o, nil)
+	}
+	q.finalizable = weakList{}
+}
+
+// HasPendingReferences reports whether TakePendingReferences has anything to return.
+func (vm *VM) HasPendingReferences() bool {
+	q := vm.references
+	q.Lock()
+	defer q.Unlock()
+	return len(q.cleared)+len(q.unreachable) > 0
+}
+
+// AwaitPendingReferences is for the reference handler thread.
+func (t *Thread) AwaitPendingReferences() error {
+	q := t.vm.references
+	q.Lock()
+	q.handler = t
+	q.Unlock()
+	for !t.vm.HasPendingReferences() {
+		if err := t.awaitSignal(time.Time{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TakePendingReferences returns the references to enqueue, linked through their field "discovered".
+func (t *Thread) TakePendingReferences() (first *heap.Object, err error) {
+	q := t.vm.references
+	q.Lock()
+	pending, unreachable := q.cleared, q.unreachable
+	q.cleared, q.unreachable = nil, nil
+	q.Unlock()
+	for _, o := range unreachable {
+		finalizer, err := t.Construct("java/lang/ref/Finalizer", "(Ljava/lang/Object;)V", heap.Ref(o))
+		if err != nil {
+			return nil, err
+		}
+		pending = append(pending, finalizer)
+	}
+	for _, reference := range pending {
+		t.vm.known.discovered.SetRef(reference, first)
+		first = reference
+	}
+	return first, nil
+}

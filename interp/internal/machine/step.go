@@ -1,0 +1,150 @@
+package machine
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/ir"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// step is the slow path of the top frame's instruction. Unless it fails, it
+// leaves the thread at the next instruction to run.
+func (t *Thread) step(in *ir.Instr) error {
+	f := t.registers
+	var result heap.Value
+	var err error
+
+	switch op := in.Op(); op {
+	case ir.New:
+		c := (*heap.Class)(in.P)
+		if t.budget -= int64(c.Size); t.budget < 0 {
+			err = t.refill(c.Size)
+		}
+		result.Ref = c.Allocate()
+	case ir.NewArray:
+		result.Ref, err = t.NewArray((*heap.Class)(in.P), int(f.int(in.B)))
+	case ir.NewSlowly:
+		result.Ref, err = t.NewObject((*heap.Class)(in.P))
+	case ir.NewMultiArray:
+		result.Ref, err = t.NewMultiArray((*heap.Class)(in.P), f.callee(in.A).values(int(in.K)))
+	case ir.CallNative:
+		result, err = (*(*Native)(in.P))(t, f.values(int(in.K)))
+	case ir.CallIntrinsic:
+		site := (*callSite)(in.P)
+		if site.hasReceiver && f.ref(in.B) == nil {
+			return t.ThrowNull()
+		}
+		// Gathering twice does no harm, so the call can still be made.
+		var done bool
+		if result, done = site.intrinsic(t, t.gatherArguments(in).values(site.target.Args)); !done {
+			return t.enter(in, site.target)
+		}
+	case ir.CallMonomorphic, ir.CallVirtual, ir.GuardedGet32, ir.GuardedGetRef:
+		return t.dispatch(in)
+	case ir.CallBasic, ir.CallLinked:
+		return t.callHandle(in)
+	case ir.Throw:
+		if o := f.ref(in.B); o != nil {
+			return t.Raise(o)
+		}
+		return t.ThrowNull()
+	case ir.Unresolved:
+		return t.resolve(in)
+	case ir.AccessField:
+		return t.accessField(in, (*fieldSite)(in.P))
+
+	case ir.InstanceOf:
+		result = heap.Bool(f.ref(in.B).InstanceOf((*heap.Class)(in.P)))
+	case ir.CheckCast:
+		result.Ref = f.ref(in.B)
+		err = t.CheckCast(result.Ref, (*heap.Class)(in.P))
+	case ir.OwnClass:
+		result.Ref = t.vm.Mirror(t.top.code.Method.Class)
+	case ir.RemFloat:
+		result = heap.Float(float32(math.Mod(float64(f.float(in.B)), float64(f.float(in.C)))))
+	case ir.RemDouble:
+		result = heap.Double(math.Mod(f.double(in.B), f.double(in.C)))
+	case ir.DoubleToInt:
+		result.Bits = saturate(f.double(in.B), math.MaxInt32)
+	case ir.DoubleToLong:
+		result.Bits = saturate(f.double(in.B), math.MaxInt64)
+	case ir.DivInt, ir.RemInt, ir.DivLong, ir.RemLong:
+		return t.Throw(ArithmeticException, "/ by zero")
+
+	default:
+		return t.stepOnObject(in, op, f.ref(in.B))
+	}
+	if err != nil {
+		return err
+	}
+	t.complete(in, result)
+	return nil
+}
+
+// complete ends an instruction that has a result.
+func (t *Thread) complete(in *ir.Instr, result heap.Value) {
+	*t.registers.slot(in.D) = result // not the caller's copy of registers: the stack may have moved
+	t.top.in = in.Next()
+}
+
+// stepOnObject handles the instructions that need an object in B and have no result here.
+func (t *Thread) stepOnObject(in *ir.Instr, op ir.Op, o *heap.Object) error {
+	if o == nil {
+		return t.ThrowNull()
+	}
+	switch {
+	case op == ir.MonitorEnter:
+		if err := t.lock(o); err != nil {
+			return err
+		}
+	case op == ir.MonitorExit:
+		if !t.HoldsLock(o) {
+			return t.throwNotOwner()
+		}
+		t.unlock(o)
+	case op == ir.PutVolatileRef:
+		heap.PlaceAt(o, int64(in.K)).StoreVolatile(heap.KindRef, *t.registers.slot(in.C))
+	case op >= ir.LoadByte && op <= ir.StoreRef:
+		if err := t.storeChecked(o, int(t.registers.int(in.C)), t.registers.ref(in.A)); err != nil {
+			return err
+		}
+	default: // a call that could not be done in place after all
+		return t.enter(in, (*callSite)(in.P).target)
+	}
+	t.top.in = in.Next()
+	return nil
+}
+
+// storeChecked is aastore. Other array accesses come here only to fail on their index.
+func (t *Thread) storeChecked(array *heap.Object, index int, o *heap.Object) error {
+	if index < 0 || index >= array.Len() {
+		return t.Throw(ArrayIndexOutOfBoundsException, fmt.Sprintf("Index %d out of bounds for length %d", index, array.Len()))
+	}
+	if o != nil && !o.InstanceOf(array.Class().Component) {
+		return t.Throw(ArrayStoreException, o.Class().String())
+	}
+	array.Element(index).Store(heap.KindRef, heap.Ref(o))
+	return nil
+}
+
+// CheckCast throws a ClassCastException unless o is null or an instance of c.
+func (t *Thread) CheckCast(o *heap.Object, c *heap.Class) error {
+	if o == nil || o.InstanceOf(c) {
+		return nil
+	}
+	return t.Throw(ClassCastException,
+		fmt.Sprintf("class %s cannot be cast to class %s (%s)", o.Class(), c, loader.Whereabouts(o.Class().Def, c.Def)))
+}
+
+// saturate converts a value at or beyond the ends of an integer type (JVMS §6.5 d2i).
+func saturate(v float64, largest int64) int64 {
+	switch {
+	case v > 0:
+		return largest
+	case v < 0:
+		return -largest - 1
+	}
+	return 0
+}

@@ -1,0 +1,296 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/ir"
+)
+
+// A Thread is a Java thread. It runs on one goroutine at a time, and only that
+// goroutine may call its methods unless they say otherwise.
+type Thread struct {
+	stack
+	signals
+	monitorState
+	budget int64 // bytes that it may allocate before the heap limit is looked at
+
+	vm         *VM
+	translator *ir.Translator
+	statusIn   *heap.Object // the object that has the field threadStatus
+	daemon     bool
+
+	// Object is the java.lang.Thread.
+	Object *heap.Object
+	// Context is for calls into the loader. It carries the thread; see ThreadOf.
+	Context context.Context
+	// ScopedValueCache is kept for java.lang.ScopedValue.
+	ScopedValueCache *heap.Object
+}
+
+// VM is the machine that the thread belongs to.
+func (t *Thread) VM() *VM { return t.vm }
+
+type threadKey struct{}
+
+// ThreadOf returns the thread on whose behalf the loader calls a policy or hook, or nil.
+func ThreadOf(ctx context.Context) *Thread {
+	t, _ := ctx.Value(threadKey{}).(*Thread)
+	return t
+}
+
+// A Status is a value of Thread.threadStatus, which has JVMTI's bits.
+type Status int32
+
+// The statuses.
+const (
+	StatusTerminated   Status = 0x002
+	StatusRunnable     Status = 0x005
+	StatusSleeping     Status = 0x0e1
+	StatusWaiting      Status = 0x191
+	StatusWaitingTimed Status = 0x1a1
+	StatusParked       Status = 0x291
+	StatusParkedTimed  Status = 0x2a1
+	StatusBlocked      Status = 0x401
+)
+
+// Status is the thread's status. Any goroutine may ask.
+func (t *Thread) Status() Status { return Status(t.vm.known.threadStatus.Int(t.statusIn)) }
+
+// setStatus returns the status before.
+func (t *Thread) setStatus(s Status) Status {
+	before := t.Status()
+	t.vm.known.threadStatus.Set(t.statusIn, heap.Int(s))
+	return before
+}
+
+func (t *Thread) isInterrupted() bool { return t.vm.known.threadInterrupted.Get(t.Object).Bool() }
+
+func (t *Thread) clearInterrupt() bool {
+	interrupted := t.isInterrupted()
+	if interrupted {
+		t.vm.known.threadInterrupted.Set(t.Object, heap.Bool(false))
+	}
+	return interrupted
+}
+
+// threadList holds the live threads.
+type threadList struct {
+	sync.Mutex
+	byID       []*Thread // at the owner number in a lock word, less one
+	freeIDs    []uint32
+	nonDaemons int
+	idle       *Thread // waits for nonDaemons to reach zero
+	running    sync.WaitGroup
+	counts     ThreadCounts
+}
+
+// ThreadCounts are the figures of ThreadMXBean.
+type ThreadCounts struct{ Live, Daemons, Peak, Started int }
+
+const maxThreads = ownerMask >> ownerShift
+
+// newThread enters a thread that has no Java object yet in the list. It returns nil if there is no room.
+func (vm *VM) newThread(stackSize int64, daemon bool) *Thread {
+	t := &Thread{vm: vm, daemon: daemon}
+	t.Context = context.WithValue(context.Background(), threadKey{}, t)
+	t.wake, t.blocked = make(chan struct{}, 1), true
+	t.initStack(cmp.Or(max(stackSize, 0), vm.Options.StackSize))
+
+	list := &vm.threads
+	list.Lock()
+	defer list.Unlock()
+	if len(list.freeIDs) == 0 {
+		if len(list.byID) == maxThreads {
+			return nil
+		}
+		list.byID = append(list.byID, nil)
+		list.freeIDs = append(list.freeIDs, uint32(len(list.byID)))
+	}
+	id := list.freeIDs[len(list.freeIDs)-1]
+	list.freeIDs, list.byID[id-1], t.lockID = list.freeIDs[:len(list.freeIDs)-1], t, id<<ownerShift
+	list.counts.Started++
+	list.count(t, 1)
+	if vm.halted.Load() {
+		t.limit.Store(0)
+	}
+	return t
+}
+
+func (list *threadList) count(t *Thread, change int) {
+	list.counts.Live += change
+	list.counts.Peak = max(list.counts.Peak, list.counts.Live)
+	if t.daemon {
+		list.counts.Daemons += change
+	} else if list.nonDaemons += change; list.nonDaemons == 0 && list.idle != nil {
+		list.idle.signal()
+	}
+}
+
+func (list *threadList) remove(t *Thread) {
+	list.Lock()
+	defer list.Unlock()
+	id := t.lockID >> ownerShift
+	list.byID[id-1], list.freeIDs = nil, append(list.freeIDs, id)
+	list.count(t, -1)
+}
+
+// Threads returns the live threads.
+func (vm *VM) Threads() []*Thread {
+	vm.threads.Lock()
+	defer vm.threads.Unlock()
+	return slices.DeleteFunc(slices.Clone(vm.threads.byID), func(t *Thread) bool { return t == nil })
+}
+
+// ThreadCounts returns the figures so far, and first resets the peak if asked to.
+func (vm *VM) ThreadCounts(resetPeak bool) ThreadCounts {
+	vm.threads.Lock()
+	defer vm.threads.Unlock()
+	if resetPeak {
+		vm.threads.counts.Peak = vm.threads.counts.Live
+	}
+	return vm.threads.counts
+}
+
+// stateHolder is the object that has a java.lang.Thread's status and daemon flag.
+func (vm *VM) stateHolder(thread *heap.Object) *heap.Object {
+	if vm.known.threadHolder != nil {
+		return vm.known.threadHolder.Ref(thread)
+	}
+	return thread
+}
+
+// becomeAlive ties the thread to its Java object.
+func (t *Thread) becomeAlive(object *heap.Object) {
+	t.Object, t.statusIn = object, t.vm.stateHolder(object)
+	heap.SetPeer(object, t)
+	t.setStatus(StatusRunnable)
+	t.vm.known.threadAlive.Set(object, heap.Long(int64(t.lockID)))
+}
+
+// Start is Thread.start: it runs a java.lang.Thread on a new goroutine.
+func (t *Thread) Start(object *heap.Object, stackSize int64) error {
+	vm := t.vm
+	started := vm.newThread(stackSize, vm.known.threadDaemon.Get(vm.stateHolder(object)).Bool())
+	if started == nil {
+		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
+	}
+	started.becomeAlive(object)
+	vm.threads.running.Go(func() {
+		started.begin()
+		_, err := started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
+		started.End(err)
+	})
+	return nil
+}
+
+// begin takes the thread onto the calling goroutine.
+func (t *Thread) begin() {
+	debug.SetPanicOnFault(true)
+	t.setBlocked(false, nil)
+}
+
+// End ends the thread, after handing an uncaught exception to its handler.
+func (t *Thread) End(uncaught error) {
+	this := heap.Ref(t.Object)
+	if thrown, ok := errors.AsType[*Exception](t.AsException(uncaught)); ok {
+		_, err := t.CallMethod("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", this, heap.Ref(thrown.Object))
+		if second, ok := errors.AsType[*Exception](err); ok {
+			fmt.Fprintf(t.vm.Options.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", second.Object.Class(), t.Name())
+		}
+	} else if uncaught != nil && !errors.Is(uncaught, ErrHalted) {
+		t.vm.halt(uncaught)
+	}
+	if t.stopError() == nil {
+		// Neither failure can be reported to anyone, and the thread ends all the same.
+		_, _ = t.CallMethod("java/lang/Thread", "exit", "()V", this)
+		_ = t.Synchronized(t.Object, func() error {
+			t.setStatus(StatusTerminated)
+			t.vm.known.threadAlive.Set(t.Object, heap.Long(0))
+			return t.Notify(t.Object, true)
+		})
+	}
+	heap.SetPeer[Thread](t.Object, nil)
+	t.setBlocked(true, nil)
+	t.vm.threads.remove(t)
+}
+
+// Name is the thread's name. Any goroutine may ask.
+func (t *Thread) Name() string { return t.vm.GoString(t.vm.known.thread.Field("name").Ref(t.Object)) }
+
+// IsDaemon reports whether the VM may end while the thread runs.
+func (t *Thread) IsDaemon() bool { return t.daemon }
+
+// ThreadOfObject returns the live thread of a java.lang.Thread, or nil.
+func ThreadOfObject(thread *heap.Object) *Thread { return heap.Peer[Thread](thread) }
+
+// Attach makes the calling goroutine a new Java thread of the main group, until End.
+func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
+	t := vm.newThread(0, daemon)
+	if t == nil {
+		return nil, errors.New("too many threads")
+	}
+	t.begin()
+	if err := t.constructObject(vm.mainGroup, name); err != nil {
+		t.setBlocked(true, nil)
+		vm.threads.remove(t)
+		return nil, err
+	}
+	return t, nil
+}
+
+// constructObject gives a running thread its Java object. That is current before
+// its constructor runs, since the constructor copies from the current thread.
+func (t *Thread) constructObject(group *heap.Object, name string) error {
+	k := &t.vm.known
+	t.Object = k.thread.Allocate()
+	t.statusIn = k.threadStatus.Class.Allocate() // until the constructor has made the real one
+	if priority := k.thread.Field("priority"); priority != nil {
+		const normalPriority = 5
+		priority.Set(t.Object, heap.Int(normalPriority))
+	}
+	heap.SetPeer(t.Object, t)
+	constructor, err := methodNamed(k.thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	if err != nil {
+		return err
+	}
+	if _, err := t.Call(constructor, heap.Ref(t.Object), heap.Ref(group), heap.Ref(t.vm.NewString(name))); err != nil {
+		return err
+	}
+	k.threadDaemon.Set(t.vm.stateHolder(t.Object), heap.Bool(t.daemon))
+	t.becomeAlive(t.Object)
+	if add := group.Class().Method("add", "(Ljava/lang/Thread;)V"); add != nil {
+		_, err = t.Call(add, heap.Ref(group), heap.Ref(t.Object))
+	}
+	return err
+}
+
+// Shutdown waits for the last thread that is no daemon, and runs the shutdown hooks.
+func (vm *VM) Shutdown() error {
+	t, err := vm.Attach("DestroyJavaVM", true)
+	if err != nil {
+		return err
+	}
+	for err == nil && vm.threads.awaitedBy(t) {
+		err = t.awaitSignal(time.Time{})
+	}
+	if err == nil {
+		_, err = t.CallStatic("java/lang/Shutdown", "shutdown", "()V")
+	}
+	t.End(err)
+	return err
+}
+
+func (list *threadList) awaitedBy(t *Thread) bool {
+	list.Lock()
+	defer list.Unlock()
+	list.idle = t
+	return list.nonDaemons > 0
+}

@@ -1,0 +1,68 @@
+package machine
+
+import (
+	"errors"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/ir"
+)
+
+// unwind pops frames until one handles err (JVMS §2.10), and then returns nil.
+// At a gateway frame it gives up and returns what the Go caller should see.
+// An error that is not a Java exception runs no handler.
+func (t *Thread) unwind(err error) error {
+	err = t.AsException(err)
+	for t.top.code.Method != nil {
+		if thrown, ok := errors.AsType[*Exception](err); ok && len(t.top.code.Handlers) > 0 {
+			var handler *ir.Instr
+			if handler, err = t.findHandler(thrown); handler != nil {
+				return nil
+			}
+		}
+		t.releaseMethodMonitor()
+		t.pop()
+	}
+	return err
+}
+
+// findHandler moves the top frame to its handler for thrown, if it has one.
+// A catch type that fails to resolve replaces the exception.
+func (t *Thread) findHandler(thrown *Exception) (*ir.Instr, error) {
+	code, pc := t.top.code, t.top.in.PC()
+	if code.Index(t.top.in) < code.LockedFrom {
+		return nil, thrown
+	}
+	for _, handler := range code.Handlers {
+		if pc < handler.Start || pc >= handler.End {
+			continue
+		}
+		if handler.CatchType != 0 {
+			catchType, err := t.resolveClass(code, handler.CatchType)
+			if err != nil {
+				replacement, ok := errors.AsType[*Exception](t.AsException(err))
+				if !ok {
+					return nil, err
+				}
+				thrown = replacement
+				continue
+			}
+			if !thrown.Object.InstanceOf(catchType) {
+				continue
+			}
+		}
+		*t.registers.slot(code.Thrown) = heap.Ref(thrown.Object)
+		t.top.in = handler.Target
+		return handler.Target, nil
+	}
+	return nil, thrown
+}
+
+// releaseMethodMonitor unlocks a synchronized method that ends abruptly.
+func (t *Thread) releaseMethodMonitor() {
+	code := t.top.code
+	if code.LockedFrom >= 0 && code.Index(t.top.in) >= code.LockedFrom {
+		if o := t.registers.ref(code.Monitor); t.HoldsLock(o) {
+			t.unlock(o)
+		}
+	}
+}

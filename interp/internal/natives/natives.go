@@ -1,0 +1,16 @@
+// Package natives gathers the Go side of the JDK's class library. Each package
+// beneath it serves one family of classes, with a file for each class or two.
+package natives
+
+import (
+	"github.com/gojvm/gojvm/interp/internal/machine"
+)
+
+// Registry returns every method that is written in Go.
+func Registry() *machine.Registry {
+	r := &machine.Registry{}
+	for _, register := range []func(*machine.Registry){} {
+		register(r)
+	}
+	return r
+}
