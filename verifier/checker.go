@@ -19,6 +19,7 @@ const (
 type checker struct {
 	*machine
 	frames []mapFrame
+	watch  handlerWatch
 }
 
 func (c *checker) run() {
@@ -88,6 +89,7 @@ func (c *checker) irregularSize(pc int) int {
 
 func (c *checker) readHandlers() {
 	c.clearHandlers(c.code.NumHandlers())
+	c.watch.declared, c.watch.fitted = makeSlots(c.code.MaxLocals), nil
 	for i := 0; i < c.code.NumHandlers() && c.err == nil; i++ {
 		h := c.code.Handler(i)
 		switch catch := c.catchType(h.CatchType); {
@@ -105,7 +107,7 @@ func (c *checker) readHandlers() {
 			if h.CatchType != 0 && catch == throwableType {
 				c.load(catch) // HotSpot resolves it now, to need no memory when it is caught
 			}
-			c.addHandler(h.Start, h.End, handler{h.Target, catch})
+			c.addHandler(handler{h.Start, h.End, h.Target, catch})
 		}
 	}
 	c.sortEdges()
@@ -149,13 +151,13 @@ func (c *checker) checkCode() {
 		// A handler sees the locals from before a store, but from after a constructor.
 		covered, stores := c.cover(pc), isStore(c.in.Op)
 		if covered && stores {
-			c.offer(&c.frame, c)
+			c.checkHandlers()
 		}
 		if c.checkOperands(); c.err == nil {
 			c.step(covered)
 		}
 		if covered && !stores {
-			c.offer(&c.frame, c)
+			c.checkHandlers()
 		}
 		reachable = c.in.Op.FallsThrough()
 	}
@@ -197,38 +199,20 @@ func (c *checker) jump(pc int) {
 	}
 }
 
-func (c *checker) enterHandler(h handler, from *frame) {
-	if target := c.requireFrame(h.target); target != nil {
-		f := c.catching(h, from)
-		c.checkFit(&f, target, "Stack map does not match the one at exception handler ")
-	}
-}
-
-func (c *checker) updateHandler(h handler, from *frame, locals []int32) {
-	target := c.frameAt(h.target)
-	fits := from.flags&^target.flags == 0
-	for _, i := range locals {
-		fits = fits && c.assignable(from.locals.get(int(i)), target.locals.get(int(i)))
-	}
-	if !fits {
-		c.enterHandler(h, from) // for its message
-	}
-}
-
 // checkFit requires that a frame is assignable to a declared one (JVMS
 // §4.10.1.4). A reason that ends in a space is followed by the target's offset.
 func (c *checker) checkFit(from *frame, to *mapFrame, reason string) {
 	var slot, expected, found string
 	if from.height != to.height {
 		expected, found = fmt.Sprint("a stack of size ", to.height), fmt.Sprint("one of size ", from.height)
-	} else if i := c.firstMisfit(&from.locals, &to.accepted, &to.locals, c.code.MaxLocals); i >= 0 {
+	} else if i := c.firstMisfit(&from.locals, &to.acceptedLocals, &to.locals, c.code.MaxLocals); i >= 0 {
 		slot, expected, found = localSlot(i), c.describe(to.locals.get(i)), c.describe(from.locals.get(i))
-	} else if i := c.firstMisfit(&from.stack, &to.stack, &to.stack, to.height); i >= 0 {
+	} else if i := c.firstMisfit(&from.stack, &to.acceptedStack, &to.stack, to.height); i >= 0 {
 		slot, expected, found = stackSlot(i), c.describe(to.stack.get(i)), c.describe(from.stack.get(i))
 	} else if from.flags&^to.flags != 0 {
 		expected, found = "an initialized this", kindNames[uninitializedThisType]
 	} else {
-		to.accepted = from.locals.share()
+		to.acceptedLocals, to.acceptedStack = from.locals.share(), from.stack.share()
 		return
 	}
 	if reason[len(reason)-1] == ' ' {

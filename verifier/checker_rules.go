@@ -179,11 +179,11 @@ func (c *checker) construct(owner vtype, covered bool) {
 	if isThis {
 		c.flags = thisUninitialized
 	}
-	c.offer(&c.frame, c)
+	c.checkHandlers()
 	c.initialize(object, class)
 	if isThis {
 		c.flags = thisUninitialized
-		c.offer(&c.frame, c)
+		c.checkHandlers()
 		c.flags, c.offered.flags = 0, 0 // what accepts the flag accepts its absence
 	}
 }

@@ -62,8 +62,10 @@ type Instruction struct {
 
 // Error returns one printable line that begins with HotSpot's words.
 func (e *Error) Error() string {
-	text := e.Reason + " at " + e.location()
-	if e.Inferred {
+	text := e.Reason
+	if !e.Inferred && !strings.Contains(text, inMethod) {
+		text += " at " + e.location()
+	} else if e.Inferred {
 		text = fmt.Sprintf("(class: %s, method: %s signature: %s) %s", e.Class, e.Method, e.Descriptor, e.Reason)
 		if e.PC >= 0 {
 			text += fmt.Sprint(" @", e.PC)

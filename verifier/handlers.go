@@ -7,16 +7,15 @@ import (
 
 // A handler is an entry of the exception table.
 type handler struct {
-	target int
-	catch  vtype
+	start, end, target int
+	catch              vtype
 }
 
 // An edge is where a handler's range begins or ends.
 type edge struct{ pc, handler int32 }
 
-// Every instruction may throw to every handler that covers it. A coverage cuts
-// that product down: it offers a handler only frames that differ from the last
-// one and, in a large table, only the slots that do.
+// A coverage tracks which handlers cover the instruction under way, and what
+// they were last offered, since most instructions leave the locals as they were.
 type coverage struct {
 	handlers []handler
 	edges    []edge // by offset
@@ -25,31 +24,20 @@ type coverage struct {
 	active  bitset
 	covered int     // the size of active
 	entered []int32 // handlers that became active since the last offer
-
-	offered frame               // what all other active handlers were last offered
-	seen    map[typeInSlot]bool // what they have all been offered at some time
-	changed []int32
+	offered frame   // what all other active handlers were last offered
 }
-
-type typeInSlot struct {
-	slot int32
-	t    vtype
-}
-
-// smallTable is the most handlers for which offering whole frames is cheap enough.
-const smallTable = 64
 
 func (c *coverage) clearHandlers(count int) {
 	c.handlers, c.edges, c.entered = c.handlers[:0], c.edges[:0], c.entered[:0]
-	c.passed, c.covered, c.seen = 0, 0, nil
+	c.passed, c.covered = 0, 0
 	c.active.reset(count)
 }
 
 // addHandler takes a range that is not empty. The caller then calls sortEdges.
-func (c *coverage) addHandler(start, end int, h handler) {
+func (c *coverage) addHandler(h handler) {
 	number := int32(len(c.handlers))
 	c.handlers = append(c.handlers, h)
-	c.edges = append(c.edges, edge{int32(start), number}, edge{int32(end), number})
+	c.edges = append(c.edges, edge{int32(h.start), number}, edge{int32(h.end), number})
 }
 
 func (c *coverage) sortEdges() {
@@ -80,66 +68,14 @@ func (c *coverage) cross(handler int32) {
 	}
 }
 
-// A handlerVisitor is told how control may reach handlers.
-type handlerVisitor interface {
-	// enterHandler takes the whole of a frame whose stack is still to be replaced.
-	enterHandler(h handler, from *frame)
-	// updateHandler takes one that differs from an earlier one only in the
-	// locals listed and in what is not a slot.
-	updateHandler(h handler, from *frame, locals []int32)
-}
-
-// offer passes a frame to the active handlers. The visitor may not change it.
-func (m *machine) offer(from *frame, v handlerVisitor) {
-	c := &m.coverage
-	sameRest := from.flags == c.offered.flags && from.calls == c.offered.calls
-	if len(c.entered) == 0 && sameRest && from.locals.root == c.offered.locals.root {
-		return
+// hasNews reports whether some active handler has not been offered this frame.
+// It goes on to count the frame as offered.
+func (c *coverage) hasNews(f *frame) bool {
+	if len(c.entered) == 0 && f.locals.root == c.offered.locals.root && f.flags == c.offered.flags && f.calls == c.offered.calls {
+		return false
 	}
-	if len(c.handlers) <= smallTable {
-		for i := c.active.next(0); i >= 0 && m.err == nil; i = c.active.next(i + 1) {
-			v.enterHandler(c.handlers[i], from)
-		}
-	} else {
-		m.offerChanges(from, sameRest, v)
-	}
-	c.offered, c.entered = from.share(), c.entered[:0]
-}
-
-func (m *machine) offerChanges(from *frame, sameRest bool, v handlerVisitor) {
-	c := &m.coverage
-	m.work += len(c.entered)
-	slices.Sort(c.entered)
-	entered := 0
-	for _, i := range slices.Compact(c.entered) {
-		if c.active.has(int(i)) && m.err == nil {
-			v.enterHandler(c.handlers[i], from)
-			entered++
-		}
-	}
-	if entered > 0 {
-		c.seen = nil
-	}
-	if entered == c.covered {
-		return
-	}
-	if c.seen == nil {
-		c.seen = map[typeInSlot]bool{}
-	}
-	c.changed = m.differences(c.changed[:0], &from.locals, &c.offered.locals, m.code.MaxLocals, false)
-	c.changed = slices.DeleteFunc(c.changed, func(slot int32) bool {
-		key := typeInSlot{slot, from.locals.get(int(slot))}
-		old := c.seen[key]
-		c.seen[key] = true
-		return old
-	})
-	if len(c.changed) == 0 && sameRest {
-		return
-	}
-	m.work += c.covered * (1 + len(c.changed))
-	for i := c.active.next(0); i >= 0 && m.err == nil; i = c.active.next(i + 1) {
-		v.updateHandler(c.handlers[i], from, c.changed)
-	}
+	c.offered, c.entered = f.share(), c.entered[:0]
+	return true
 }
 
 // catching returns the frame in which a handler starts.

@@ -12,10 +12,11 @@ const inferenceRules = "4.10.2.2"
 // order in which frames meet. So inference goes as HotSpot's does: it keeps a
 // frame for every instruction, and sweeps forward until none changes. That can
 // take thousands of sweeps on contrived code. After faithfulWork it therefore
-// keeps frames only where paths join, and sweeps both ways by turns.
+// makes haste: it keeps frames only where paths join, sweeps both ways by turns,
+// and lets handlers wait.
 const (
 	faithfulWork = 8 << 20
-	maxWork      = 1 << 30 // a few seconds
+	maxWork      = 1 << 29 // a few seconds
 )
 
 // An inferrer verifies a method that has no StackMapTable, by data-flow
@@ -26,10 +27,22 @@ type inferrer struct {
 	changed     bitset // the offsets whose frame is yet to be run
 	joins       bitset // those that need a frame of their own in any case
 	subroutines map[int]*subroutine
+	catchTree   *catchTree
+	patience    int // the work after which it makes haste
+}
+
+func (v *inferrer) inHaste() bool { return v.work > v.patience }
+
+// withinBudget reports whether inference may go on.
+func (v *inferrer) withinBudget() bool {
+	if v.work > maxWork {
+		v.reject("4.11", "Method is too complex to verify by type inference")
+	}
+	return v.err == nil
 }
 
 func (v *inferrer) run() {
-	v.subroutines = nil
+	v.subroutines, v.catchTree = nil, nil
 	v.changed.reset(len(v.code.Bytecode))
 	v.joins.reset(len(v.code.Bytecode))
 	if v.findInstructions(); v.err != nil {
@@ -46,9 +59,12 @@ func (v *inferrer) run() {
 		for pc := v.changed.next(0); pc >= 0 && v.err == nil; pc = v.changed.next(pc + 1) {
 			v.runFrom(pc)
 		}
-		if v.work > faithfulWork {
+		if v.inHaste() {
 			for pc := v.changed.previous(len(v.index)); pc >= 0 && v.err == nil; pc = v.changed.previous(pc) {
 				v.runFrom(pc)
+			}
+			if v.changed.next(0) < 0 {
+				v.deliver()
 			}
 		}
 	}
@@ -132,7 +148,7 @@ func (v *inferrer) readHandlers() {
 				setMismatch("", v.describe(throwableType), v.describe(catch))
 		default:
 			v.joins.add(h.Target)
-			v.addHandler(h.Start, h.End, handler{h.Target, catch})
+			v.addHandler(handler{h.Start, h.End, h.Target, catch})
 		}
 	}
 	v.sortEdges()
@@ -149,17 +165,15 @@ func (v *inferrer) frameAt(pc int) *frame {
 func (v *inferrer) runFrom(pc int) {
 	v.changed.remove(pc)
 	v.frame = v.frameAt(pc).share()
-	for v.err == nil {
+	for v.withinBudget() {
 		_ = v.fetch(pc) // it decoded before
-		if v.work += 4; v.work > maxWork {
-			v.reject("4.11", "Method is too complex to verify by type inference")
-		}
+		v.work += 8
 		v.runInstruction()
 		if v.err != nil || !v.in.Op.FallsThrough() || isJsr(v.in.Op) {
 			return
 		}
 		pc = v.in.Next()
-		if v.work <= faithfulWork || pc == len(v.index) || v.joins.has(pc) {
+		if !v.inHaste() || pc == len(v.index) || v.joins.has(pc) {
 			v.flowTo(pc, &v.frame)
 			v.flowToTargets()
 			return
@@ -175,20 +189,20 @@ func (v *inferrer) runInstruction() {
 	if isJsr(op) || op == classfile.OpRet {
 		v.forgetNewObjects()
 	}
-	covered := v.cover(v.in.PC)
+	covered := len(v.handlers) > 0
 	var before frame
 	if covered {
 		before = v.share()
 	}
 	initialized := v.step()
 	if covered && v.err == nil {
-		v.offer(&before, v)
+		v.throwFrom(&before)
 		if initialized != topType { // a constructor may throw after it has done its work
 			after := v.share()
 			if initialized == uninitializedThisType {
 				after.flags |= constructorFailed
 			}
-			v.offer(&after, v)
+			v.throwFrom(&after)
 		}
 	}
 	switch {

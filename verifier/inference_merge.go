@@ -7,7 +7,7 @@ func (v *inferrer) flowTo(pc int, from *frame) {
 	if pc == len(v.index) {
 		v.reject(inferenceRules, "Falling off the end of the code")
 	}
-	if v.err != nil {
+	if !v.withinBudget() {
 		return
 	}
 	to := v.frameAt(pc)
@@ -73,26 +73,4 @@ func (v *inferrer) mergeRest(from, to *frame) bool {
 	to.flags |= from.flags
 	to.calls = v.mergeCalls(calls, from.calls)
 	return to.flags != flags || to.calls != calls
-}
-
-func (v *inferrer) enterHandler(h handler, from *frame) {
-	f := v.catching(h, from)
-	v.flowTo(h.target, &f)
-}
-
-func (v *inferrer) updateHandler(h handler, from *frame, locals []int32) {
-	to := v.frameAt(h.target)
-	changed := v.mergeRest(from, to)
-	for _, slot := range locals {
-		i := int(slot)
-		if old := to.locals.get(i); old != topType {
-			if incoming := from.locals.get(i); !v.accepts(incoming, old) && v.commonType(incoming, old) != old {
-				v.set(&to.locals, i, v.commonType(incoming, old))
-				changed = true
-			}
-		}
-	}
-	if changed {
-		v.changed.add(h.target)
-	}
 }

@@ -160,7 +160,11 @@ const maxOperands = 255
 func (v *inferrer) popUninitialized(owner vtype) (object, class vtype) {
 	object = v.popSlot()
 	if !object.isUninitialized() {
-		v.badOperand("Expecting to find unitialized object on stack", "an uninitialized object") //nolint:misspell // HotSpot's spelling
+		word := "uninitialized"
+		if v.opts.Release < 21 {
+			word = "unitialized" //nolint:misspell // as HotSpot had it
+		}
+		v.badOperand("Expecting to find "+word+" object on stack", "an uninitialized object")
 		return topType, topType
 	}
 	class, ok := v.constructedClass(object, owner)

@@ -2,6 +2,7 @@ package verifier
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
 )
@@ -35,10 +36,23 @@ func (m *machine) rejectf(section, format string, args ...any) *Error {
 
 // malformed ends verification with a ClassFormatError.
 func (m *machine) malformed(section, reason string) {
-	if e := m.reject(section, reason); e != nil {
-		e.Kind = ClassFormatError
+	e := m.reject(section, reason)
+	if e == nil {
+		return
+	}
+	e.Kind = ClassFormatError
+	if !m.inferring && !m.final {
+		var params []string
+		for t := range classfile.ParamTypes(e.Descriptor) {
+			params = append(params, t.String())
+		}
+		e.Reason += fmt.Sprintf("%s%v %s.%s(%s)'", inMethod,
+			classfile.ReturnType(e.Descriptor), classfile.BinaryName(e.Class), e.Method, strings.Join(params, ", "))
 	}
 }
+
+// inMethod begins the end of a reason that names the method itself.
+const inMethod = " in method '"
 
 // badOperand rejects the value that was popped last.
 func (m *machine) badOperand(reason, expected string) {

@@ -179,6 +179,8 @@ func (f *forest) combineNodes(base, other, mask *node, shift uint8, pick func(a,
 		return base
 	case isOther:
 		return other
+	case types == [fanout]vtype{} && children == [fanout]*node{}:
+		return nil
 	}
 	n := f.clone(nil, 0, shift > 0)
 	n.types, n.unfinished = types, base != nil && base.unfinished || other != nil && other.unfinished

@@ -8,9 +8,9 @@ const stackMapRules = "4.7.4"
 type mapFrame struct {
 	frame
 	pc int
-	// accepted are the last locals that were found to fit. Later ones need be
-	// checked only where they differ from these.
-	accepted slots
+	// The last slots that were found to fit. Later ones need be checked only
+	// where they differ from these.
+	acceptedLocals, acceptedStack slots
 }
 
 // The kinds of frame, each by its first frame_type (JVMS §4.7.4).
@@ -23,20 +23,9 @@ const (
 	fullFrame            = 255
 )
 
-// The tags of verification_type_info.
-const (
-	itemTop = iota
-	itemInteger
-	itemFloat
-	itemDouble
-	itemLong
-	itemNull
-	itemUninitializedThis
-	itemObject
-	itemUninitialized
-)
-
-// A stackMapReader expands a StackMapTable, each frame from the one before.
+// A stackMapReader expands a StackMapTable, each frame from the one before. It
+// does not use [classfile.Code.StackMapTable], since faults in the bytes and in
+// their meaning must be found in one pass, as HotSpot finds them.
 type stackMapReader struct {
 	*machine
 	data       []byte
@@ -64,7 +53,7 @@ func (c *checker) readStackMap() {
 			return
 		}
 		f := r.current.share()
-		c.frames = append(c.frames, mapFrame{frame: f, pc: pc, accepted: f.locals})
+		c.frames = append(c.frames, mapFrame{frame: f, pc: pc, acceptedLocals: f.locals, acceptedStack: f.stack})
 		c.index[pc] = int32(len(c.frames))
 	}
 	if len(r.data) > 0 && c.err == nil {
@@ -77,8 +66,8 @@ func (c *checker) readStackMap() {
 func (r *stackMapReader) corrupt(reason string) {
 	if !r.final {
 		r.err, r.rejection = nil, nil
-		r.malformed(stackMapRules, "StackMapTable format error: "+reason)
 		r.final = true
+		r.malformed(stackMapRules, "StackMapTable format error: "+reason)
 	}
 }
 
@@ -182,18 +171,19 @@ func (r *stackMapReader) chop(count int) {
 }
 
 func (r *stackMapReader) readType() vtype {
-	switch tag := r.u1(); {
-	case tag < itemObject:
+	switch tag := classfile.Item(r.u1()); {
+	case tag < classfile.ItemObject:
 		return [...]vtype{
-			itemTop: topType, itemInteger: intType, itemFloat: floatType, itemDouble: doubleType,
-			itemLong: longType, itemNull: nullType, itemUninitializedThis: uninitializedThisType,
+			classfile.ItemTop: topType, classfile.ItemInteger: intType, classfile.ItemFloat: floatType,
+			classfile.ItemDouble: doubleType, classfile.ItemLong: longType, classfile.ItemNull: nullType,
+			classfile.ItemUninitializedThis: uninitializedThisType,
 		}[tag]
-	case tag == itemObject:
+	case tag == classfile.ItemObject:
 		if index := r.u2(); r.file.Pool.Tag(index) == classfile.TagClass {
 			return r.classAt(index)
 		}
 		r.corrupt("bad class index")
-	case tag == itemUninitialized:
+	case tag == classfile.ItemUninitialized:
 		if pc := r.u2(); r.isInstruction(pc) && classfile.Opcode(r.code.Bytecode[pc]) == classfile.OpNew {
 			return withPayload(kindUninitialized, pc)
 		}

@@ -37,6 +37,12 @@ type buffers struct {
 	inferrer inferrer
 }
 
+func newBuffers() *buffers {
+	b := new(buffers)
+	b.checker.machine, b.inferrer.machine, b.inferrer.patience = &b.machine, &b.machine, faithfulWork
+	return b
+}
+
 // Verify checks the code of a class that has passed the format checks. The
 // error is an [*Error], or one that env returned.
 func Verify(class *classfile.Class, env Hierarchy, opts Options) error {
@@ -46,8 +52,7 @@ func Verify(class *classfile.Class, env Hierarchy, opts Options) error {
 		b, _ = opts.Workspace.idle.Get().(*buffers)
 	}
 	if b == nil {
-		b = new(buffers)
-		b.checker.machine, b.inferrer.machine = &b.machine, &b.machine
+		b = newBuffers()
 	}
 	b.machine.open(class, env, opts)
 	err := b.verify()

@@ -1,0 +1,98 @@
+package benchmarks
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/verify"
+	"github.com/gojvm/gojvm/internal/verifytest"
+	"github.com/gojvm/gojvm/verifier"
+)
+
+// BenchmarkVerify runs the verifier alone over java.util, with every class that it needs at hand.
+// Inference gets the same code, marked as version 49, less the classes that need a later one.
+func BenchmarkVerify(b *testing.B) {
+	base, _ := testjdk.Default(b).Image(b).Module("java.base")
+	entries, err := base.Entries()
+	require.NoError(b, err)
+	namespace := verifier.NewNamespace(func(name string) ([]byte, error) { return base.ReadFile(name + ".class") })
+	opts := verifier.Options{Workspace: new(verifier.Workspace)}
+
+	for _, mode := range []string{"checking", "inference"} {
+		b.Run(mode, func(b *testing.B) {
+			var classes []*classfile.Class
+			var hierarchies []verifier.Hierarchy
+			var size int64
+			for _, entry := range entries {
+				if !strings.HasPrefix(entry.Name(), "java/util/") || !strings.HasSuffix(entry.Name(), ".class") {
+					continue
+				}
+				data, err := entry.Read()
+				require.NoError(b, err)
+				if mode == "inference" {
+					const majorLowByte = 7
+					data[majorLowByte] = classfile.Java5
+				}
+				class, err := classfile.ParseChecked(data, classfile.CheckOptions{})
+				if err != nil {
+					continue
+				}
+				hierarchy, err := namespace.Hierarchy(class)
+				require.NoError(b, err)
+				if verifier.Verify(class, hierarchy, opts) == nil {
+					classes, hierarchies, size = append(classes, class), append(hierarchies, hierarchy), size+int64(len(data))
+				}
+			}
+			require.Greater(b, len(classes), 500)
+			b.SetBytes(size)
+			b.ReportAllocs()
+			for b.Loop() {
+				for i, class := range classes {
+					if err := verifier.Verify(class, hierarchies[i], opts); err != nil {
+						b.Fatal(err)
+					}
+				}
+			}
+			b.ReportMetric(float64(len(classes)), "classes/op")
+		})
+	}
+}
+
+// BenchmarkVerifyHardMethod verifies one method of up to 64 KB that is built to be slow.
+func BenchmarkVerifyHardMethod(b *testing.B) {
+	base, _ := testjdk.Default(b).Image(b).Module("java.base")
+	namespace := verifier.NewNamespace(func(name string) ([]byte, error) { return base.ReadFile(name + ".class") })
+	for _, hard := range verifytest.HardMethods() {
+		b.Run(hard.Name, func(b *testing.B) {
+			class, err := classfile.ParseChecked(hard.Assemble(b, hard.Major), classfile.CheckOptions{})
+			require.NoError(b, err)
+			hierarchy, err := namespace.Hierarchy(class)
+			require.NoError(b, err)
+			b.ReportAllocs()
+			for b.Loop() {
+				require.NoError(b, verifier.Verify(class, hierarchy, verifier.Options{}))
+			}
+		})
+	}
+}
+
+// BenchmarkVerifyCommand does what gojvm verify does for the JDK's compiler: read, check, load and verify, on every core.
+func BenchmarkVerifyCommand(b *testing.B) {
+	opts := verify.Options{Targets: []string{"jrt:/jdk.compiler"}, JDK: testjdk.Default(b).JDK}
+	b.ReportAllocs()
+	for b.Loop() {
+		job, err := verify.Open(opts)
+		require.NoError(b, err)
+		require.NotZero(b, job.Len())
+		for result := range job.Results(b.Context()) {
+			if !result.OK {
+				b.Fatal(result.Text())
+			}
+		}
+		require.NoError(b, job.Close())
+	}
+}
