@@ -18,7 +18,8 @@ type Builder struct {
 	AttributeList
 }
 
-// A MemberBuilder is a field or method of a [Builder].
+// A MemberBuilder is a field or method of a [Builder]. It holds indexes into that
+// builder's pool, so it cannot be moved to another.
 type MemberBuilder struct {
 	Flags            Flags
 	Name, Descriptor string

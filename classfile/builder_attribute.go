@@ -52,13 +52,13 @@ func (l *AttributeList) find(name string) int {
 
 // AddAttribute appends an attribute, even if there is one with this name.
 func (l *AttributeList) AddAttribute(name string, data []byte) {
-	l.Attributes = append(l.Attributes, RawAttribute{Name: name, Data: data})
+	l.Attributes = append(l.Attributes, RawAttribute{Name: name, Data: slices.Clip(data)})
 }
 
 // SetAttribute replaces the first attribute with this name, or appends one.
 func (l *AttributeList) SetAttribute(name string, data []byte) {
 	if i := l.find(name); i >= 0 {
-		l.Attributes[i].Data = data
+		l.Attributes[i].Data = slices.Clip(data)
 	} else {
 		l.AddAttribute(name, data)
 	}
@@ -83,7 +83,7 @@ func (l *AttributeList) addEntry(name string, entry []byte) int {
 		return 0
 	}
 	count := u2(a.Data, 0)
-	// A parsed attribute has no spare capacity, so append copies it before the count changes.
+	// Data from outside has no spare capacity, so append copies it before the count changes.
 	a.Data = append(a.Data, entry...)
 	l.pool.appendU2(a.Data[:0], "the length of "+name, count+1)
 	return count

@@ -61,3 +61,14 @@ func TestMalformedSignatures(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestIsASCII(t *testing.T) {
+	for n := range 26 {
+		s := strings.Repeat("\x01\x7f", n)[:n]
+		assert.True(t, IsASCII(s))
+		for i := range n {
+			assert.False(t, IsASCII(s[:i]+"\x00"+s[i+1:]))
+			assert.False(t, IsASCII(s[:i]+"\x80"+s[i+1:]))
+		}
+	}
+}

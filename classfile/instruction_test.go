@@ -43,7 +43,8 @@ func TestInstructions(t *testing.T) {
 	}, got)
 
 	// No instruction decodes from less than all its bytes.
-	for in := range code.Instructions() {
+	for in, err := range code.Instructions() {
+		require.NoError(t, err)
 		for end := in.PC; end < in.Next(); end++ {
 			assert.ErrorIs(t, new(Instruction).Decode(code.Bytecode[:end], in.PC), ErrCodeEnds)
 		}

@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -11,13 +12,12 @@ import (
 // IsASCII reports whether s has only the characters U+0001 to U+007F, which are
 // one byte each and the same in UTF-8 and modified UTF-8.
 func IsASCII(s string) bool {
-	const low, high = 0x0101010101010101, 0x8080808080808080
-	for ; len(s) >= 8; s = s[8:] {
-		w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if (w|(w-low))&high != 0 { // subtracting turns a zero byte into a high one
-			return false
+	if len(s) >= 8 {
+		last := s[len(s)-8:] // overlaps the word before, which beats a loop over the tail
+		for len(s) > 8 && isASCIIWord(s) {
+			s = s[8:]
 		}
+		return len(s) <= 8 && isASCIIWord(last)
 	}
 	for i := range len(s) {
 		if s[i] == 0 || s[i] >= utf8.RuneSelf {
@@ -25,6 +25,13 @@ func IsASCII(s string) bool {
 		}
 	}
 	return true
+}
+
+// isASCIIWord is IsASCII for the first eight bytes of s.
+func isASCIIWord(s string) bool {
+	const low, high = 0x0101010101010101, 0x8080808080808080
+	w := binary.LittleEndian.Uint64([]byte(s[:8]))
+	return (w|(w-low))&high == 0 // subtracting turns a zero byte into a high one
 }
 
 // nextUnit decodes the first UTF-16 unit of a non-empty string. A byte that

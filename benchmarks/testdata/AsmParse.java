@@ -18,7 +18,12 @@ public final class AsmParse {
             }
         }
         var clock = ManagementFactory.getThreadMXBean();
-        ClassVisitor visitor = new ClassVisitor(Opcodes.ASM8) {};
+        ClassVisitor visitor = new ClassVisitor(Opcodes.ASM8) {
+            // JDK 17's and 21's names for a method that refuses sealed classes unless overridden.
+            public void visitPermittedSubclassExperimental(String name) {}
+
+            public void visitPermittedSubclass(String name) {}
+        };
         long best = Long.MAX_VALUE;
         for (int round = 0; round < 100; round++) {
             long start = clock.getCurrentThreadCpuTime();

@@ -28,7 +28,7 @@ type Printer func(w io.Writer, class *classfile.Class, source string, detail Det
 
 // output is what the two formats share.
 type output struct {
-	*bufio.Writer
+	w      *bufio.Writer
 	class  *classfile.Class
 	pool   *classfile.Pool
 	detail Detail
@@ -36,8 +36,11 @@ type output struct {
 }
 
 func newOutput(w io.Writer, class *classfile.Class, detail Detail) output {
-	return output{Writer: bufio.NewWriter(w), class: class, pool: class.Pool, detail: detail}
+	return output{w: bufio.NewWriter(w), class: class, pool: class.Pool, detail: detail}
 }
+
+// put writes s as it is. An error sticks, and finish returns it.
+func (o *output) put(s string) { _, _ = o.w.WriteString(s) }
 
 // failed reports whether there is a fault, and remembers it.
 func (o *output) failed(err error) bool {
@@ -45,7 +48,7 @@ func (o *output) failed(err error) bool {
 	return err != nil
 }
 
-func (o *output) finish() error { return cmp.Or(o.Flush(), o.fault) }
+func (o *output) finish() error { return cmp.Or(o.w.Flush(), o.fault) }
 
 // attributes yields a table's attributes with their decoded contents, or else an error.
 func (o *output) attributes(table classfile.AttributeTable) iter.Seq2[classfile.Attribute, any] {

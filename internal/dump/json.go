@@ -11,7 +11,7 @@ import (
 func JSON(w io.Writer, class *classfile.Class, source string, detail Detail) error {
 	j := jsonOutput{newOutput(w, class, detail)}
 	j.write(j.classObject(source))
-	j.WriteByte('\n')
+	j.put("\n")
 	return j.finish()
 }
 

@@ -52,24 +52,24 @@ func structObject(s any) object {
 func (j *jsonOutput) write(value any) {
 	switch v := value.(type) {
 	case object:
-		j.WriteByte('{')
+		j.put("{")
 		for i, p := range v {
 			j.comma(i)
-			j.WriteString(`"` + p.key + `":`)
+			j.put(`"` + p.key + `":`)
 			j.write(p.value)
 		}
-		j.WriteByte('}')
+		j.put("}")
 	case array:
-		j.WriteByte('[')
+		j.put("[")
 		count := 0
 		v(func(item any) {
 			j.comma(count)
 			j.write(item)
 			count++
 		})
-		j.WriteByte(']')
+		j.put("]")
 	case []byte:
-		fmt.Fprintf(j, `"%x"`, v)
+		fmt.Fprintf(j.w, `"%x"`, v)
 	case classfile.Element:
 		j.write(append(object{{"name", v.Name}}, elementObject(v.Value)...))
 	case classfile.FrameType:
@@ -81,7 +81,7 @@ func (j *jsonOutput) write(value any) {
 
 func (j *jsonOutput) comma(position int) {
 	if position > 0 {
-		j.WriteByte(',')
+		j.put(",")
 	}
 }
 
@@ -92,7 +92,7 @@ func (j *jsonOutput) writeByKind(v reflect.Value) {
 		if !classfile.IsASCII(s) {
 			s = classfile.EncodeUTF16(classfile.DecodeUTF16(s)) // JSON has no escape for a malformed byte
 		}
-		j.WriteString(printable.Quote(s))
+		j.put(printable.Quote(s))
 	case reflect.Pointer:
 		j.write(v.Elem().Interface())
 	case reflect.Struct:
@@ -108,10 +108,10 @@ func (j *jsonOutput) writeByKind(v reflect.Value) {
 		if math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0) {
 			text = printable.Quote(text)
 		}
-		j.WriteString(text)
+		j.put(text)
 	case reflect.Bool:
-		fmt.Fprint(j, v.Bool())
+		fmt.Fprint(j.w, v.Bool())
 	default:
-		fmt.Fprintf(j, "%d", v.Interface())
+		fmt.Fprintf(j.w, "%d", v.Interface())
 	}
 }

@@ -25,11 +25,11 @@ type textOutput struct {
 func (t *textOutput) line(format string, args ...any) {
 	t.startLine()
 	t.write(fmt.Sprintf(format, args...))
-	t.WriteByte('\n')
+	t.put("\n")
 }
 
-func (t *textOutput) startLine()     { t.WriteString(strings.Repeat("  ", t.depth)) }
-func (t *textOutput) write(s string) { t.WriteString(printable.String(s)) }
+func (t *textOutput) startLine()     { t.put(strings.Repeat("  ", t.depth)) }
+func (t *textOutput) write(s string) { t.put(printable.String(s)) }
 
 // section prints a heading, and what body prints one level further in.
 func (t *textOutput) section(heading string, body func()) {
@@ -103,7 +103,7 @@ func (t *textOutput) members() {
 
 func (t *textOutput) member(m *classfile.Member, declaration string, names flagNames, spaced bool) {
 	if spaced {
-		t.WriteByte('\n')
+		t.put("\n")
 	}
 	t.section(declaration+";", func() {
 		if t.detail == Everything {

@@ -144,7 +144,7 @@ func (t *textOutput) valueLine(prefix string, value any) {
 	t.startLine()
 	t.write(prefix)
 	t.value(value)
-	t.WriteByte('\n')
+	t.put("\n")
 }
 
 // value writes an annotation or one of its values as Java source does.
