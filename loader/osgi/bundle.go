@@ -23,6 +23,9 @@ type Bundle struct {
 	refusal   error // why it is not installed
 	loader    *loader.Loader
 
+	explained sync.Once
+	err       *ResolveError
+
 	// The class path is opened at first use, since embedded jars may have to be inflated.
 	opened     sync.Once
 	path       *classpath.Path

@@ -9,7 +9,7 @@ import (
 	"github.com/gojvm/gojvm/loader/osgi/internal/resolver"
 )
 
-// A ResolveError says why a bundle is not resolved.
+// A ResolveError says why a bundle is not resolved. It must not be modified.
 type ResolveError struct {
 	Bundle *Bundle
 	// Failures is never empty. The bundle's own faults come before those that follow from another's.
@@ -40,10 +40,14 @@ func (b *Bundle) Err() error {
 }
 
 func (b *Bundle) resolveError() *ResolveError {
-	if b.refusal != nil {
-		return &ResolveError{b, []Failure{{Reason: "it cannot be installed: " + b.refusal.Error()}}}
-	}
-	return &ResolveError{b, b.framework.failures(b.framework.wiring.Explain(b.id))}
+	b.explained.Do(func() {
+		if b.refusal != nil {
+			b.err = &ResolveError{b, []Failure{{Reason: "it cannot be installed: " + b.refusal.Error()}}}
+		} else {
+			b.err = &ResolveError{b, b.framework.failures(b.framework.wiring.Explain(b.id))}
+		}
+	})
+	return b.err
 }
 
 func (f *Framework) failures(internal []resolver.Failure) (failures []Failure) {
@@ -85,10 +89,7 @@ func describe(failures []Failure, indent string) (lines []string) {
 func (e *ResolveError) Root() *ResolveError {
 	queue, seen := []*Bundle{e.Bundle}, map[*Bundle]bool{e.Bundle: true}
 	for i := 0; i < len(queue); i++ {
-		next := e
-		if i > 0 {
-			next = queue[i].resolveError()
-		}
+		next := queue[i].resolveError()
 		if len(next.Failures) > 0 && next.Failures[0].isOwnFault() {
 			return next
 		}
