@@ -38,7 +38,7 @@ func openImage(fsys fs.FS, name, location string) (*Image, error) {
 	if err != nil {
 		return nil, located(location, err)
 	}
-	file, err := openRandom(fsys, name, info)
+	file, err := openRandom(fsys, name, info, false)
 	if err != nil {
 		return nil, located(location, err)
 	}

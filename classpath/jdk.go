@@ -69,7 +69,7 @@ func JDKFromFS(fsys fs.FS, home string) (*JDK, error) {
 }
 
 func inspectJDK(fsys fs.FS, home string) (*JDK, error) {
-	files := fileSystem{fsys}
+	files := fileSystem{fsys: fsys}
 	if _, err := files.stat(home); err != nil {
 		return nil, located(home, err).Err
 	}
@@ -98,7 +98,7 @@ func (j *JDK) join(name string) string {
 }
 
 func (j *JDK) has(name string) bool {
-	info, err := fileSystem{j.FS}.stat(j.join(name))
+	info, err := fileSystem{fsys: j.FS}.stat(j.join(name))
 	return err == nil && info.Mode().IsRegular()
 }
 

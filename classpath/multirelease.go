@@ -23,8 +23,8 @@ const (
 // is. The result shares its file with s, and closing either closes both.
 func (s *Source) ForRelease(release int) *Source {
 	var folders []string
-	if s.kind == Jar && release > baseRelease {
-		for _, v := range slices.Backward(s.store.(*zipStore).versions) {
+	if release > baseRelease {
+		for _, v := range slices.Backward(s.availableVersions()) {
 			if baseRelease <= v && v <= release {
 				folders = append(folders, versionsFolder+strconv.Itoa(v)+"/")
 			}
@@ -38,8 +38,46 @@ func (s *Source) ForRelease(release int) *Source {
 	return &view
 }
 
+// availableVersions returns each N of META-INF/versions/N/, ascending.
+func (s *Source) availableVersions() []int {
+	var versions []int
+	if s.kind == Jar {
+		versions = s.store.(*zipStore).versions
+	} else if s.outer != nil {
+		items, _ := s.store.list(s.prefix + versionsFolder) // an archive's list cannot fail
+		for _, it := range items {
+			versions = appendVersion(versions, it.name[len(s.prefix+versionsFolder):])
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(versions)))
+}
+
+// appendVersion adds the number that a name such as "11/a/B.class" starts with.
+func appendVersion(versions []int, name string) []int {
+	digits, _, _ := strings.Cut(name, "/")
+	if v, err := strconv.Atoi(digits); err == nil {
+		return append(versions, v)
+	}
+	return versions
+}
+
+// WithManifestOf returns a folder of a jar as if it were a jar with outer's
+// manifest, which is how Spring Boot treats BOOT-INF/classes. Any other source
+// is returned as it is.
+func (s *Source) WithManifestOf(outer *Source) *Source {
+	if s.kind != JarFolder {
+		return s
+	}
+	view := *s
+	view.outer, view.manifest = outer, outer.manifest
+	return &view
+}
+
 // MultiRelease reports whether s is a jar that declares itself multi-release.
 func (s *Source) MultiRelease() bool {
+	if s.outer != nil {
+		return s.outer.MultiRelease()
+	}
 	if s.kind != Jar {
 		return false
 	}

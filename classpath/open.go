@@ -20,7 +20,7 @@ func Open(name string) (*Source, error) { return OpenFS(nil, name) }
 
 // OpenFS is like [Open] for a name within fsys. A nil fsys is the host's.
 func OpenFS(fsys fs.FS, name string) (*Source, error) {
-	files := fileSystem{fsys}
+	files := fileSystem{fsys: fsys}
 	outer, inner := files.split(name)
 	s, err := files.open(outer, files.resolve(outer))
 	if err != nil || inner == "" {
@@ -89,7 +89,7 @@ func (s *Source) child(name string) (*Source, error) {
 		if at.file != "" {
 			at.file = filepath.Join(at.file, filepath.FromSlash(e.name))
 		}
-		return openIn(st.fsys, path.Clean(e.name), at)
+		return openIn(st.fsys, path.Clean(e.name), at, false)
 	case *zipStore:
 		if found && !e.IsDir() {
 			at.nesting = s.nestingOf(e.item.name)
@@ -113,7 +113,7 @@ func (s *Source) nestingOf(member string) []string {
 }
 
 // openIn opens the directory or jar of that name in fsys.
-func openIn(fsys fs.FS, name string, at place) (*Source, error) {
+func openIn(fsys fs.FS, name string, at place, snapshot bool) (*Source, error) {
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
 		return nil, located(at.location, err)
@@ -127,7 +127,7 @@ func openIn(fsys fs.FS, name string, at place) (*Source, error) {
 		at.kind = Directory
 		return newSource(at, dirStore{sub}, ""), nil
 	}
-	file, err := openRandom(fsys, name, info)
+	file, err := openRandom(fsys, name, info, snapshot)
 	if err != nil {
 		return nil, located(at.location, err)
 	}
@@ -156,7 +156,7 @@ type randomFile struct {
 
 func (f *randomFile) Close() error { return f.close() }
 
-func openRandom(fsys fs.FS, name string, info fs.FileInfo) (*randomFile, error) {
+func openRandom(fsys fs.FS, name string, info fs.FileInfo, snapshot bool) (*randomFile, error) {
 	if !info.Mode().IsRegular() { // opening a pipe would wait for ever
 		return nil, formatErrorf("not a regular file")
 	}
@@ -164,11 +164,11 @@ func openRandom(fsys fs.FS, name string, info fs.FileInfo) (*randomFile, error) 
 	if err != nil {
 		return nil, err
 	}
-	if r, ok := f.(io.ReaderAt); ok {
+	if r, ok := f.(io.ReaderAt); ok && !snapshot {
 		return &randomFile{r, info.Size(), sync.OnceValue(f.Close)}, nil
 	}
 	defer f.Close()
-	if err := checkSize("unseekable file", info.Size(), MaxInflatedArchiveSize); err != nil {
+	if err := checkSize("file in memory", info.Size(), MaxInflatedArchiveSize); err != nil {
 		return nil, err
 	}
 	data, err := appendFull(nil, f, info.Size())
@@ -177,7 +177,8 @@ func openRandom(fsys fs.FS, name string, info fs.FileInfo) (*randomFile, error) 
 
 // A fileSystem is where the names on a class path are looked up.
 type fileSystem struct {
-	fsys fs.FS // nil for the host's
+	fsys     fs.FS // nil for the host's
+	snapshot bool
 }
 
 // split parts "app.jar!/lib/x.jar" at the first "!/" that follows a file. A
@@ -232,7 +233,7 @@ func (f fileSystem) resolve(name string) string {
 // open opens the file with the resolved name, and calls it location.
 func (f fileSystem) open(location, resolved string) (*Source, error) {
 	if f.fsys != nil {
-		return openIn(f.fsys, resolved, place{location: location})
+		return openIn(f.fsys, resolved, place{location: location}, f.snapshot)
 	}
-	return openIn(hostDir(resolved), ".", place{location: location, file: resolved})
+	return openIn(hostDir(resolved), ".", place{location: location, file: resolved}, f.snapshot)
 }

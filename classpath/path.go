@@ -14,6 +14,9 @@ type Options struct {
 	Release int
 	// FS is where names are looked up. Nil means the host's file system.
 	FS fs.FS
+	// Snapshot reads each jar into memory, so that its file may be overwritten
+	// while the path is in use.
+	Snapshot bool
 }
 
 // A Path is an ordered list of sources in which the first match wins. A lookup
@@ -36,7 +39,7 @@ type Path struct {
 
 // NewPath returns an empty path.
 func NewPath(opts Options) *Path {
-	return &Path{release: opts.Release, files: fileSystem{opts.FS}, seen: map[string]bool{}}
+	return &Path{release: opts.Release, files: fileSystem{opts.FS, opts.Snapshot}, seen: map[string]bool{}}
 }
 
 // OpenPath opens a class path as given to "java -cp"; see [Path.AppendList].

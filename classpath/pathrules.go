@@ -80,6 +80,19 @@ func (p *Path) AppendFile(name string) error {
 	return nil
 }
 
+// AppendEntry adds a folder or jar that lies within parent, as [Source.Sub]
+// opens it, and does not follow its Class-Path. If it cannot be opened, the
+// error is returned and also kept for [Path.Skipped].
+func (p *Path) AppendEntry(parent *Source, name string) error {
+	s, err := parent.Sub(name)
+	if err != nil {
+		p.skip(err)
+		return err
+	}
+	p.Append(s)
+	return nil
+}
+
 func (p *Path) skip(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -44,6 +44,7 @@ type Source struct {
 	store    store
 	prefix   string    // the folder of the store that is this source's root
 	versions []string  // the META-INF/versions/N/ folders in force, highest first
+	outer    *Source   // whose manifest applies, if not its own
 	closer   io.Closer // nil if the source does not own a file
 	manifest func() (*Manifest, error)
 }

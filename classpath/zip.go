@@ -4,10 +4,9 @@ import (
 	"hash/maphash"
 	"io"
 	"math/bits"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -23,8 +22,10 @@ type zipStore struct {
 	offsets   []uint32 // of each header in directory
 
 	manifest int   // the manifest's entry, or -1
-	versions []int // each N of META-INF/versions/N/, ascending
+	versions []int // each N of META-INF/versions/N/
 	signed   bool
+
+	padding *atomic.Int64 // shared with the archives within; see admitInflated
 
 	tableOnce sync.Once
 	seed      maphash.Seed
@@ -36,7 +37,7 @@ func openZip(r io.ReaderAt, size int64) (*zipStore, error) {
 	if err != nil {
 		return nil, err
 	}
-	z := &zipStore{r: r, size: size, base: end.base(), manifest: -1}
+	z := &zipStore{r: r, size: size, base: end.base(), manifest: -1, padding: new(atomic.Int64)}
 	if end.position == 0 {
 		return z, nil
 	}
@@ -96,8 +97,6 @@ func (z *zipStore) scan() error {
 	if (claimed-slack)/maxOverlap > z.size {
 		return limitErrorf("entries overlap: they claim %d bytes of a file of %d", claimed, z.size)
 	}
-	slices.Sort(z.versions)
-	z.versions = slices.Compact(z.versions)
 	return nil
 }
 
@@ -113,10 +112,7 @@ func (z *zipStore) noteMeta(name string, index int) {
 			z.signed = true
 		}
 	case folder == "versions":
-		digits, _, _ := strings.Cut(rest, "/")
-		if v, err := strconv.Atoi(digits); err == nil {
-			z.versions = append(z.versions, v)
-		}
+		z.versions = appendVersion(z.versions, rest)
 	}
 }
 

@@ -164,7 +164,7 @@ func TestLimits(t *testing.T) {
 		assert.ErrorIs(t, err, classpath.ErrLimit)
 	})
 	t.Run("padded inner archive", func(t *testing.T) {
-		_, err := mustJar(t, testjdk.Zip(t, files{"n.zip": strings.Repeat("\x00", 16<<20) + plain})).Sub("n.zip")
+		_, err := mustJar(t, testjdk.Zip(t, files{"n.zip": strings.Repeat("\x00", 70<<20) + plain})).Sub("n.zip")
 		assert.ErrorIs(t, err, classpath.ErrLimit)
 	})
 	t.Run("overlapping entries", func(t *testing.T) {

@@ -113,7 +113,12 @@ func (z *zipStore) open(it item) (io.ReadCloser, error) {
 }
 
 // openNested opens an entry as the archive at that place.
-func (z *zipStore) openNested(it item, at place) (*Source, error) {
+func (z *zipStore) openNested(it item, at place) (s *Source, err error) {
+	defer func() {
+		if err == nil {
+			s.store.(*zipStore).padding = z.padding
+		}
+	}()
 	if len(at.nesting) > MaxNesting {
 		return nil, located(at.location, limitErrorf("archives nest deeper than the limit of %d", MaxNesting))
 	}
@@ -124,9 +129,7 @@ func (z *zipStore) openNested(it item, at place) (*Source, error) {
 	if !z.deflated(it) {
 		return newJar(io.NewSectionReader(z.r, start, length), length, at)
 	}
-	// Real archives hardly shrink; one that does is padded to exhaust memory.
-	const maxRatio, small = 50, 4 << 20
-	if err := checkSize("compressed inner archive", it.size, min(MaxInflatedArchiveSize, small+length*maxRatio)); err != nil {
+	if err := z.admitInflated(it.size, length); err != nil {
 		return nil, located(at.location, err)
 	}
 	data, err := inflate(nil, z.r, start, length, it.size)
@@ -134,4 +137,17 @@ func (z *zipStore) openNested(it item, at place) (*Source, error) {
 		return nil, located(at.location, err)
 	}
 	return newJar(bytes.NewReader(data), it.size, at)
+}
+
+// admitInflated stops archives that are padded to exhaust memory. Real ones
+// hardly shrink, so what exceeds a generous ratio comes out of one allowance.
+func (z *zipStore) admitInflated(size, compressed int64) error {
+	const maxRatio, allowance = 20, 64 << 20
+	if err := checkSize("compressed inner archive", size, MaxInflatedArchiveSize); err != nil {
+		return err
+	}
+	if excess := size - compressed*maxRatio; excess > 0 && (excess > allowance || z.padding.Add(excess) > allowance) {
+		return limitErrorf("inner archives expand to over %d times their size; this one from %d bytes to %d", maxRatio, compressed, size)
+	}
+	return nil
 }

@@ -22,7 +22,9 @@ var errFound = errors.New("found something")
 func subcommands() map[string]func() *cobra.Command {
 	return map[string]func() *cobra.Command{
 		"dump":   dumpCommand,
+		"tree":   treeCommand,
 		"verify": verifyCommand,
+		"which":  whichCommand,
 	}
 }
 
@@ -32,7 +34,7 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 	for _, build := range subcommands() {
 		root.AddCommand(build())
 	}
-	root.SetArgs(withLongClassPath(args))
+	root.SetArgs(withLongFlags(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	switch err := root.Execute(); {
@@ -46,13 +48,16 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 	}
 }
 
-// withLongClassPath spells java's -cp and -classpath as --class-path, since cobra
+// withLongFlags spells java's -cp, -classpath and -jar with two dashes, since cobra
 // would take them for runs of one-letter flags.
-func withLongClassPath(args []string) []string {
+func withLongFlags(args []string) []string {
 	args = slices.Clone(args)
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		if args[i] == "-cp" || args[i] == "-classpath" {
+		switch args[i] {
+		case "-cp", "-classpath":
 			args[i] = "--class-path"
+		case "-jar":
+			args[i] = "--jar"
 		}
 	}
 	return args

@@ -1,0 +1,138 @@
+package layout
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/loader"
+	"github.com/gojvm/gojvm/loader/springboot"
+)
+
+// Options are the LAYOUT options of the command line.
+type Options struct {
+	JavaHome   string
+	ClassPath  string
+	Jar        string // a jar, or a Spring Boot jar, war or directory
+	ExtDirs    string
+	AddModules []string
+	Properties map[string]string // given with -D
+
+	Webapp   string
+	Common   string
+	Delegate bool
+
+	Bundles        string
+	From           string
+	BootDelegation string
+
+	Sandbox       string
+	SandboxModule string
+	Routes        []string // besides JVM-Sandbox's own
+
+	// Running says that a program is to be run. A Spring Boot archive that has
+	// its launcher is then left to that, as java leaves it.
+	Running bool
+	// Reload watches the web application; see Layout.NextReload.
+	Reload bool
+	// Waiting is told why changed files cannot be reloaded yet.
+	Waiting func(error)
+}
+
+// Empty reports whether the options name no application.
+func (o *Options) Empty() bool {
+	return cmp.Or(o.ClassPath, o.Jar, o.Webapp, o.Bundles, o.Sandbox) == ""
+}
+
+// Check reports options that contradict or need each other.
+func (o *Options) Check() error {
+	for _, rule := range []struct {
+		broken  bool
+		message string
+	}{
+		{o.Jar != "" && o.Webapp != "", "-jar and --webapp are two layouts; give one"},
+		{o.Jar != "" && o.Bundles != "", "-jar and --bundles are two layouts; give one"},
+		{o.Webapp != "" && o.Bundles != "", "--webapp and --bundles are two layouts; give one"},
+		{o.Common != "" && o.Webapp == "", "--common needs --webapp"},
+		{o.Delegate && o.Webapp == "", "--delegate needs --webapp"},
+		{o.Reload && o.Webapp == "", "--reload needs --webapp"},
+		{o.Reload && o.Sandbox != "", "--reload cannot be used with --sandbox"},
+		{o.From != "" && o.Bundles == "", "--from needs --bundles"},
+		{o.BootDelegation != "" && o.Bundles == "", "--boot-delegation needs --bundles"},
+		{o.SandboxModule != "" && o.Sandbox == "", "--sandbox-module needs --sandbox"},
+		{len(o.Routes) > 0 && o.SandboxModule == "", "--route needs --sandbox-module"},
+	} {
+		if rule.broken {
+			return errors.New(rule.message)
+		}
+	}
+	return nil
+}
+
+// AppClassPath returns the class path of the app loader, which is java.class.path.
+// Only a plain class path defaults to CLASSPATH and then the working directory.
+func (o *Options) AppClassPath() string {
+	if o.Empty() {
+		return cmp.Or(os.Getenv("CLASSPATH"), ".")
+	}
+	return cmp.Or(o.Jar, o.ClassPath)
+}
+
+// AllExtDirs returns the folders of --ext-dirs and -Djava.ext.dirs.
+func (o *Options) AllExtDirs() string {
+	dirs := append(filepath.SplitList(o.ExtDirs), filepath.SplitList(o.Properties["java.ext.dirs"])...)
+	return strings.Join(dirs, string(os.PathListSeparator))
+}
+
+// SystemOptions returns the paths for the system that [Build] is to be given. The caller adds the JDK.
+func (o *Options) SystemOptions() loader.Options {
+	opts := loader.Options{ExtDirs: o.AllExtDirs(), AddModules: o.AddModules}
+	if o.Jar == "" { // which Build adds, since its name is not a list
+		opts.ClassPath = o.AppClassPath()
+	}
+	return opts
+}
+
+// IsApplication reports whether a bare argument names an application, as
+// opposed to a class or resource.
+func IsApplication(arg string) bool {
+	switch strings.ToLower(filepath.Ext(arg)) {
+	case ".jar", ".war":
+		return true
+	}
+	for _, marker := range []string{"WEB-INF", "BOOT-INF"} {
+		if _, err := os.Stat(filepath.Join(arg, marker)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Infer sets the option that fits a bare jar, war or directory. A Spring Boot
+// war is taken to be run by its launcher, unless Tomcat's options are given.
+func (o *Options) Infer(application string) error {
+	if cmp.Or(o.Jar, o.Webapp, o.Bundles) != "" {
+		return errors.New(application + " is one application too many: the options already name one")
+	}
+	root, err := classpath.Open(application)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	_, webErr := root.Sub("WEB-INF")
+	boot := springboot.Detect(root)
+	switch {
+	case webErr == nil && (!boot || o.Common != "" || o.Delegate):
+		o.Webapp = application
+	case boot || root.Kind() == classpath.Jar && o.ClassPath == "":
+		o.Jar = application
+	case o.ClassPath == "":
+		o.ClassPath = application
+	default:
+		o.ClassPath = application + string(os.PathListSeparator) + o.ClassPath
+	}
+	return nil
+}

@@ -1,0 +1,187 @@
+// Package webapp loads the classes of a war or an exploded web application as
+// Tomcat does, and reloads them when they change.
+package webapp
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/loader"
+)
+
+const (
+	classesFolder = "WEB-INF/classes"
+	libFolder     = "WEB-INF/lib"
+)
+
+// Options configure an [App].
+type Options struct {
+	// Name is the loader's name. The default is "webapp".
+	Name string
+	// Delegate asks the parent before the application, for every name.
+	Delegate bool
+	// FS is where the application is looked up. Nil means the host's file system.
+	FS fs.FS
+}
+
+// An App is one started web application. Applications with the same parent
+// share its classes, and never see each other's.
+type App struct {
+	name    string // of the war or directory
+	opts    Options
+	root    *classpath.Source
+	loader  *loader.Loader
+	stopped atomic.Bool
+
+	classes *classpath.Source // nil if there is no such folder
+	jars    *classpath.Path
+	added   *classpath.Path
+	broken  []*classpath.Error
+
+	archives stamps   // the war, or the jars of WEB-INF/lib, when it started
+	served   sync.Map // each classpath.Entry of a classes directory that was asked for, to its time
+}
+
+// Open starts the war or directory with that name. The parent is Tomcat's
+// common loader, or the app loader if there is none. Jars that cannot be read
+// are left out; see [App.Skipped].
+func Open(parent *loader.Loader, name string, opts Options) (*App, error) {
+	pathOptions := classpath.Options{Release: parent.System().Release(), FS: opts.FS}
+	a := &App{name: name, opts: opts, jars: classpath.NewPath(pathOptions), added: classpath.NewPath(pathOptions)}
+	a.archives = a.stampArchives() // first, so that no change is missed
+	var err error
+	if a.root, err = classpath.OpenFS(opts.FS, name); err != nil {
+		return nil, err
+	}
+	if err := a.openRepositories(); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	a.loader = parent.System().NewLoader(cmp.Or(opts.Name, "webapp"), parent, policy{a})
+	return a, nil
+}
+
+func (a *App) openRepositories() error {
+	webInf, err := a.root.Sub("WEB-INF")
+	if err != nil {
+		return &classpath.Error{Location: a.name, Err: errors.New("not a web application: it has no WEB-INF folder")}
+	}
+	defer webInf.Close()
+	if a.classes, err = a.root.Sub(classesFolder); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	names, err := a.filesIn(libFolder)
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !isLibrary(name) })
+	slices.Sort(names)
+
+	// The jars of a war are usually compressed, and each must be inflated.
+	jars, errs := make([]*classpath.Source, len(names)), make([]error, len(names))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(names)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(names)); i = next.Add(1) - 1 {
+				jars[i], errs[i] = a.root.Sub(names[i])
+			}
+		})
+	}
+	workers.Wait()
+	for i, jar := range jars {
+		if broken, ok := errors.AsType[*classpath.Error](errs[i]); ok {
+			a.broken = append(a.broken, broken)
+		} else {
+			a.jars.Append(jar)
+		}
+	}
+	return nil
+}
+
+// isLibrary reports whether Tomcat puts a file of the application on its class path.
+func isLibrary(name string) bool { return path.Dir(name) == libFolder && path.Ext(name) == ".jar" }
+
+// filesIn lists the files below a folder of the application, which may be absent.
+func (a *App) filesIn(folder string) (names []string, err error) {
+	sub, err := a.root.Sub(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer sub.Close()
+	entries, err := sub.Entries()
+	for _, e := range entries {
+		if !e.IsDir() {
+			names = append(names, folder+"/"+e.Name())
+		}
+	}
+	return names, err
+}
+
+// Loader returns the application's loader.
+func (a *App) Loader() *loader.Loader { return a.loader }
+
+// Root returns the war or directory.
+func (a *App) Root() *classpath.Source { return a.root }
+
+// Classes returns WEB-INF/classes, or nil if there is none.
+func (a *App) Classes() *classpath.Source { return a.classes }
+
+// Repositories returns what the loader reads, in search order: WEB-INF/classes,
+// the jars of WEB-INF/lib by name, and those added. A stopped loader reads nothing.
+func (a *App) Repositories() []*classpath.Source {
+	if a.Stopped() {
+		return nil
+	}
+	var own []*classpath.Source
+	if a.classes != nil {
+		own = append(own, a.classes)
+	}
+	return slices.Concat(own, a.jars.Sources(), a.added.Sources())
+}
+
+// AddRepository adds a jar or directory after the application's own, as addURL does.
+func (a *App) AddRepository(name string) error {
+	if a.Stopped() {
+		return stoppedError(loader.IllegalStateException, name)
+	}
+	return a.added.AppendFile(name)
+}
+
+// Skipped returns why jars of WEB-INF/lib were left out. Tomcat would refuse
+// to start an application that has any.
+func (a *App) Skipped() []*classpath.Error { return slices.Clone(a.broken) }
+
+// Ignored returns the names of the archives below WEB-INF that Tomcat does not
+// read, such as those in a subfolder of lib or with a name in upper case.
+func (a *App) Ignored() []string {
+	names, _ := a.filesIn("WEB-INF") // what cannot be listed is not reported
+	return slices.DeleteFunc(names, func(name string) bool {
+		ext := strings.ToLower(path.Ext(name))
+		return isLibrary(name) || ext != ".jar" && ext != ".zip"
+	})
+}
+
+// Stopped reports whether the application has been closed.
+func (a *App) Stopped() bool { return a.stopped.Load() }
+
+// Close stops the loader and releases its files. Classes that are loaded stay
+// usable, but any further search fails.
+func (a *App) Close() error {
+	a.stopped.Store(true)
+	a.served.Clear()
+	err := errors.Join(a.jars.Close(), a.added.Close(), a.root.Close())
+	if a.classes != nil {
+		err = errors.Join(err, a.classes.Close())
+	}
+	return err
+}
