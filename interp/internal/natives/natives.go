@@ -4,12 +4,15 @@ package natives
 
 import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/files"
 )
 
 // Registry returns every method that is written in Go.
 func Registry() *machine.Registry {
 	r := &machine.Registry{}
-	for _, register := range []func(*machine.Registry){} {
+	for _, register := range []func(*machine.Registry){
+		files.Register,
+	} {
 		register(r)
 	}
 	return r

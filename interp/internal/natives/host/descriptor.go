@@ -1,0 +1,208 @@
+//go:build linux
+
+package host
+
+import (
+	"io"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gojvm/gojvm/interp/internal/machine"
+)
+
+// A Kind says how to use a descriptor without getting stuck in the kernel.
+type Kind int
+
+const (
+	// Storage, such as a file or a folder, answers by itself.
+	Storage Kind = iota
+	// Stream, such as a pipe or a terminal, is polled before each call. It
+	// cannot be made non-blocking behind the back of the processes that share it.
+	Stream
+	// Socket is always non-blocking to the kernel, and is polled when it has nothing.
+	Socket
+)
+
+// KindOf is the kind of an open file with that st_mode, if it is not a socket of the guest's own.
+func KindOf(mode uint32) Kind {
+	switch mode & unix.S_IFMT {
+	case unix.S_IFREG, unix.S_IFDIR, unix.S_IFBLK:
+		return Storage
+	}
+	return Stream
+}
+
+// A Descriptor is a file or socket that a guest has open.
+type Descriptor struct {
+	// FD is the kernel's number, which is the guest's too except for the standard streams.
+	FD int
+
+	host     *Host
+	kind     Kind
+	borrowed bool      // the embedding program's, and not ours to close
+	sink     io.Writer // of a standard stream that is no file; FD is then -1
+
+	// users delays the real close until calls in progress end, so that none
+	// of them meets a number that has been given to someone else.
+	users       atomic.Int32
+	nonblocking atomic.Bool // as the guest sees it
+	preClosed   atomic.Bool
+}
+
+// Adopt hands the guest a descriptor, which must be close-on-exec, and returns its number.
+func (h *Host) Adopt(fd int, kind Kind) int {
+	h.install(fd, &Descriptor{FD: fd, kind: kind})
+	return fd
+}
+
+func (h *Host) install(number int, d *Descriptor) {
+	d.host = h
+	d.users.Store(1)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.open[number] = d
+}
+
+// Use runs f on one of the guest's descriptors. Any other number is EBADF.
+func Use[T any](h *Host, number int, f func(*Descriptor) (T, error)) (result T, err error) {
+	if number == unix.Stdin {
+		if err := h.openStandardInput(); err != nil {
+			return result, err
+		}
+	}
+	h.mu.RLock()
+	d := h.open[number]
+	if d != nil {
+		d.users.Add(1)
+	}
+	h.mu.RUnlock()
+	if d == nil {
+		return result, unix.EBADF
+	}
+	defer d.release() //nolint:errcheck // whoever closed it has been answered already
+	return f(d)
+}
+
+// Do is Use for a call that needs only the kernel's number and has no result.
+func (h *Host) Do(number int, f func(fd int) error) error {
+	_, err := Use(h, number, func(d *Descriptor) (struct{}, error) { return struct{}{}, f(d.FD) })
+	return err
+}
+
+// Stat is fstat.
+func (h *Host) Stat(number int) (stat unix.Stat_t, err error) {
+	err = h.Do(number, func(fd int) error { return unix.Fstat(fd, &stat) })
+	return stat, err
+}
+
+// Seek is lseek.
+func (h *Host) Seek(number int, offset int64, whence int) (int64, error) { //nolint:govet // not an io.Seeker
+	return Use(h, number, func(d *Descriptor) (int64, error) { return unix.Seek(d.FD, offset, whence) })
+}
+
+// Queued counts the bytes that have arrived in a pipe, terminal or socket.
+func (h *Host) Queued(number int) (int, error) {
+	n, err := Use(h, number, func(d *Descriptor) (uint32, error) { return unix.IoctlGetUint32(d.FD, unix.TIOCINQ) })
+	return int(n), err
+}
+
+// Close takes a descriptor from the guest.
+func (h *Host) Close(number int) error {
+	if number == unix.Stdin {
+		h.standard.input.Do(func() {})
+	}
+	h.mu.Lock()
+	d := h.open[number]
+	delete(h.open, number)
+	h.mu.Unlock()
+	if d == nil {
+		return nil
+	}
+	return d.release()
+}
+
+func (d *Descriptor) release() error {
+	if d.users.Add(-1) > 0 || d.borrowed {
+		return nil
+	}
+	return unix.Close(d.FD)
+}
+
+// PreClose ends every wait on a descriptor, now and later, with EINTR. The JDK
+// closes it once its threads have left.
+func (h *Host) PreClose(number int) error {
+	_, err := Use(h, number, func(d *Descriptor) (struct{}, error) {
+		d.preClosed.Store(true)
+		h.waits.wakeAll(d)
+		return struct{}{}, nil
+	})
+	return err
+}
+
+// SetBlocking says whether the guest's calls wait.
+func (d *Descriptor) SetBlocking(blocking bool) error {
+	d.nonblocking.Store(!blocking)
+	if d.kind == Socket || d.borrowed {
+		return nil
+	}
+	return unix.SetNonblock(d.FD, !blocking)
+}
+
+// Blocks reports whether the guest's calls wait.
+func (d *Descriptor) Blocks() bool { return !d.nonblocking.Load() }
+
+// Transfer makes a call that needs the descriptor to be ready for poll's events,
+// and waits for that unless the guest has said not to.
+func (d *Descriptor) Transfer(t *machine.Thread, events int16, call func() (int, error)) (n int, err error) {
+	for wait := d.kind == Stream && d.Blocks(); ; wait = true {
+		if wait {
+			if _, err := d.Poll(t, events, Forever); err != nil {
+				return 0, err
+			}
+		}
+		if stopped := t.Blocking(nil, func() { n, err = Retry(call) }); stopped != nil {
+			return 0, stopped
+		}
+		if Errno(err) != unix.EAGAIN || !d.Blocks() {
+			return n, err
+		}
+	}
+}
+
+// Read is read, which returns 0 at the end.
+func (d *Descriptor) Read(t *machine.Thread, into []byte) (int, error) {
+	if d.sink != nil {
+		return 0, unix.EBADF
+	}
+	return d.Transfer(t, unix.POLLIN, func() (int, error) { return unix.Read(d.FD, into) })
+}
+
+// pipeBuffer is PIPE_BUF: what a pipe that polls as writable takes without blocking.
+const pipeBuffer = 4096
+
+// Write is write: it takes all the data unless it fails or may not wait.
+func (d *Descriptor) Write(t *machine.Thread, data []byte) (int, error) {
+	if d.sink != nil {
+		return d.host.standard.write(t, d.sink, data)
+	}
+	for done := 0; ; {
+		part := data[done:]
+		if d.kind == Stream && d.Blocks() {
+			part = part[:min(len(part), pipeBuffer)]
+		}
+		n, err := d.Transfer(t, unix.POLLOUT, func() (int, error) { return unix.Write(d.FD, part) })
+		if err != nil {
+			if done > 0 && Errno(err) != 0 {
+				return done, nil // the next call reports it
+			}
+			return 0, err
+		}
+		if done += n; done == len(data) || !d.Blocks() {
+			return done, nil
+		}
+	}
+}
+
+// Kind is the descriptor's kind.
+func (d *Descriptor) Kind() Kind { return d.kind }
