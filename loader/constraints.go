@@ -118,7 +118,7 @@ func (l *Loader) record(c *Class) (*Class, error) {
 	}
 	return nil, newError(LinkageError,
 		"loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was previously loaded by %s. (%s)",
-		l, c.kind(), c, rival.kind(), definer, rival.lineage()).between(nil, c)
+		l, c.kind(), c, rival.kind(), definer, rival.lineage()).between(nil, c).contesting(c.name)
 }
 
 func (l *Loader) tryRecord(c *Class) (winner *Class, rival *Loader) {
@@ -148,7 +148,7 @@ func constrainMethod(from, owner *Class, m *Method) error {
 		"loader constraint violation: when resolving %smethod '%s' the class loader %s of the current class, %s, "+
 			"and the class loader %s for the method's defining class, %s, have different Class objects for the type %s used in the signature (%s; %s)",
 		when(owner.IsInterface(), "interface "), m.signatureIn(owner), from.loader, from.name, m.class.loader, m.class.name,
-		name, from.lineage(), m.class.lineage()).between(from, m.class).about(m.name, m.descriptor)
+		name, from.lineage(), m.class.lineage()).between(from, m.class).about(m.name, m.descriptor).contesting(name)
 }
 
 // constrainField imposes the constraint of a reference from one class to a field (JVMS §5.4.3.2).
@@ -161,7 +161,7 @@ func constrainField(from *Class, f *Field) error {
 		"loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current class, %s, "+
 			"and the class loader %s for the field's defining %s, %s, have different Class objects for type %s (%s; %s)",
 		f.name, dotted(name), from.loader, from, f.class.loader, f.class.kind(), f.class,
-		dotted(name), from.lineage(), f.class.lineage()).between(from, f.class).about(f.name, f.descriptor)
+		dotted(name), from.lineage(), f.class.lineage()).between(from, f.class).about(f.name, f.descriptor).contesting(elementName(name))
 }
 
 // constrainOverrides imposes the constraints between the methods of c and those they override or implement (JVMS §5.4.2).
@@ -182,7 +182,8 @@ func (c *Class) constrainOverrides() error {
 				return newError(LinkageError,
 					"loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the selected method's type %s, "+
 						"and the class loader %s for its super type %s have different Class objects for the type %s used in the signature (%s; %s)",
-					c, m, c.loader, c, super.loader, super, dotted(name), c.lineage(), super.lineage()).between(c, super).about(m.name, m.descriptor)
+					c, m, c.loader, c, super.loader, super, dotted(name), c.lineage(), super.lineage()).
+					between(c, super).about(m.name, m.descriptor).contesting(name)
 			}
 		}
 	}
@@ -197,7 +198,7 @@ func (c *Class) constrainOverrides() error {
 					"loader constraint violation in interface itable initialization for class %s: when selecting method '%s' the class loader %s for super interface %s, "+
 						"and the class loader %s of the selected method's %s, %s have different Class objects for the type %s used in the signature (%s; %s)",
 					c, declared, face.loader, face, m.class.loader, m.class.kind(), m.class, dotted(name), face.lineage(), m.class.lineage()).
-					between(c, face).about(m.name, m.descriptor)
+					between(c, face).about(m.name, m.descriptor).contesting(name)
 			}
 		}
 	}

@@ -50,6 +50,7 @@ type Error struct {
 	Target     string // the class that is missing or at odds with it
 	Member     string // the field or method of Target, if one is concerned
 	Descriptor string
+	Contested  string // for a violated loader constraint, the class on which the loaders disagree
 }
 
 func (e *Error) Error() string { return e.Kind + ": " + e.Message }
@@ -85,6 +86,11 @@ func (e *Error) between(class, target *Class) *Error {
 
 func (e *Error) about(member, descriptor string) *Error {
 	e.Member, e.Descriptor = member, descriptor
+	return e
+}
+
+func (e *Error) contesting(name string) *Error {
+	e.Contested = name
 	return e
 }
 

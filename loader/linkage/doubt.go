@@ -1,0 +1,177 @@
+package linkage
+
+import (
+	"strings"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// A doubt is a set of reasons why a fault on some path through the code may do no harm.
+type doubt uint16
+
+const (
+	conditional doubt = 1 << iota // the path takes a branch in a library
+	switched                      // it hangs on a static flag or a handler, as optional features do, or on a guess at reflection
+
+	// The path runs inside a handler for:
+	catchesLinkage
+	catchesNoClassDef
+	catchesFormat
+	catchesVersion
+	catchesVerify
+	catchesIncompatible
+	catchesNoMethod
+	catchesNoField
+	catchesAccess
+	catchesAbstract
+	catchesInstantiation
+
+	uncertain        = conditional | switched
+	catchesAnyChange = catchesIncompatible | catchesNoMethod | catchesNoField | catchesAccess | catchesAbstract | catchesInstantiation
+	catchesAll       = catchesLinkage | catchesNoClassDef | catchesFormat | catchesVersion | catchesVerify | catchesAnyChange
+)
+
+// catching returns the bit of an error, and the bits of all that a handler for it catches.
+func catching(kind string) (itself, all doubt) {
+	switch kind {
+	case loader.LinkageError:
+		return catchesLinkage, catchesAll
+	case loader.ClassCircularityError:
+		return catchesLinkage, 0
+	case loader.ClassFormatError:
+		return catchesFormat, catchesFormat | catchesVersion
+	case loader.IncompatibleClassChangeError:
+		return catchesIncompatible, catchesAnyChange
+	case loader.NoClassDefFoundError:
+		itself = catchesNoClassDef
+	case loader.UnsupportedClassVersionError:
+		itself = catchesVersion
+	case loader.VerifyError:
+		itself = catchesVerify
+	case loader.NoSuchMethodError:
+		itself = catchesNoMethod
+	case loader.NoSuchFieldError:
+		itself = catchesNoField
+	case loader.IllegalAccessError:
+		itself = catchesAccess
+	case loader.AbstractMethodError:
+		itself = catchesAbstract
+	case loader.InstantiationError:
+		itself = catchesInstantiation
+	}
+	return itself, itself
+}
+
+func (d doubt) catches(kind string) bool {
+	bit, _ := catching(kind)
+	return d&bit != 0
+}
+
+// A guard is the range of an exception handler that catches linkage errors.
+type guard struct {
+	start, end int
+	catches    doubt
+	// A handler for Throwable is no sign that the errors of everything it calls are
+	// expected, so it excuses only the instructions that it covers itself.
+	blanket bool
+}
+
+func guardsOf(code *classfile.Code, pool *classfile.Pool) (guards []guard) {
+	for i := range code.NumHandlers() {
+		h := code.Handler(i)
+		name := pool.ClassName(h.CatchType)
+		if name == "java/lang/Throwable" || name == "java/lang/Error" {
+			if !rethrows(code, h.Target) {
+				guards = append(guards, guard{h.Start, h.End, catchesAll, true})
+			}
+		} else if strings.HasSuffix(name, "Error") {
+			if _, all := catching(classfile.BinaryName(name)); all != 0 {
+				guards = append(guards, guard{h.Start, h.End, all, false})
+			}
+		}
+	}
+	return guards
+}
+
+// rethrows reports whether the code from pc on ends in a throw, when it takes every jump and no branch.
+func rethrows(code *classfile.Code, pc int) bool {
+	const patience = 200 // instructions
+	var in classfile.Instruction
+	for range patience {
+		switch {
+		case in.Decode(code.Bytecode, pc) != nil:
+			return false
+		case in.Op == classfile.OpGoto || in.Op.Format() == classfile.FormatBranch && in.Target > pc && endsInThrow(code, in):
+			pc = in.Target
+		case !in.Op.FallsThrough():
+			return in.Op == classfile.OpAthrow
+		default:
+			pc = in.Next()
+		}
+	}
+	return false
+}
+
+// endsInThrow reports whether the block that a forward branch skips ends in a throw, which only some errors then take.
+func endsInThrow(code *classfile.Code, branch classfile.Instruction) bool {
+	return branch.Target <= len(code.Bytecode) && classfile.Opcode(code.Bytecode[branch.Target-1]) == classfile.OpAthrow
+}
+
+// A flow follows a method's instructions in order, and estimates what it takes to get to each.
+// It relies on the nested shape that compilers give to branches, and needs no control flow graph.
+type flow struct {
+	guards []guard
+	// An instruction before these offsets can be jumped over: by any branch, or by one on a static flag.
+	skippable, switchable int
+	exited                doubt // what an earlier return leaves the rest of the method with
+	sinceFlag             int   // instructions since a static flag was read
+}
+
+// at returns the doubts about an instruction that hold for what it calls, and those that hold for itself alone.
+func (f *flow) at(pc int) (passed, local doubt) {
+	passed = f.exited
+	if pc < f.skippable {
+		passed |= conditional
+	}
+	if pc < f.switchable {
+		passed |= uncertain
+	}
+	for _, g := range f.guards {
+		if g.start <= pc && pc < g.end {
+			passed |= uncertain
+			if local |= g.catches; !g.blanket {
+				passed |= g.catches
+			}
+		}
+	}
+	return passed, passed | local
+}
+
+// pass takes note of an instruction once at has been asked about it.
+func (f *flow) pass(in *classfile.Instruction, pool *classfile.Pool) {
+	f.sinceFlag++
+	switch format := in.Op.Format(); {
+	case in.Op == classfile.OpGetstatic:
+		f.sinceFlag = 0
+	case in.Op == classfile.OpInvokestatic:
+		if d := pool.MemberRef(in.Index).Descriptor; strings.HasSuffix(d, ")Z") || d == "()I" {
+			f.sinceFlag = 0
+		}
+	case in.Op >= classfile.OpIreturn && in.Op <= classfile.OpReturn:
+		if f.exited |= conditional; in.PC < f.switchable {
+			f.exited |= switched
+		}
+	case format == classfile.FormatBranch || format == classfile.FormatBranch4 || in.NumCases() > 0:
+		end := in.Target
+		for i := range in.NumCases() {
+			_, target := in.Case(i)
+			end = max(end, target)
+		}
+		f.skippable = max(f.skippable, end)
+		// The flag may be compared with a constant first. A jump out of a switched block skips its "else".
+		if in.Op != classfile.OpGoto && f.sinceFlag <= 2 || in.PC < f.switchable {
+			f.switchable = max(f.switchable, end)
+		}
+	}
+}
