@@ -108,13 +108,13 @@ func (st *state) offers(host *node, p *pkg, visited map[*node]bool) bool {
 
 // sources returns the exports that make up a package as a host sees it. A split package has several.
 func (st *state) sources(host *node, p *pkg) (sources []*offer) {
-	visited := map[*node]bool{}
+	visited := make([]*node, 0, 8) // few bundles share a package
 	var visit func(*node)
 	visit = func(n *node) {
-		if visited[n] {
+		if slices.Contains(visited, n) {
 			return
 		}
-		visited[n] = true
+		visited = append(visited, n)
 		if o := st.imported(n, p); o != nil {
 			visit(o.host)
 			return

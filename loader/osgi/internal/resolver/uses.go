@@ -48,19 +48,21 @@ type conflict struct {
 type checker struct {
 	*state
 	steps int
-	views map[viewKey]*view
-	used  [][]*view // by offer
+	views map[int]*view // by host and package
+	used  [][]use       // by offer
 
 	// The search from one host. An entry counts only if it is marked with that host.
 	host    *node
 	queue   []*offer
 	reached []arrival // by offer
+	met     []int32   // by offer: the id, plus one, of the host that met a view of it alone
 	seen    []sight   // by package
 }
 
-type viewKey struct {
-	host *node
-	pkg  *pkg
+// A use is an exporter's view of a package that its offer uses.
+type use struct {
+	view *view
+	sole int32 // the id of the view's only source, or -1; it spares the hot loop a look at the view
 }
 
 type arrival struct {
@@ -75,7 +77,7 @@ type sight struct {
 }
 
 func newChecker(g *graph, st *state) *checker {
-	return &checker{state: st, views: map[viewKey]*view{}, used: make([][]*view, len(g.offers)),
+	return &checker{state: st, views: map[int]*view{}, used: make([][]use, len(g.offers)), met: make([]int32, len(g.offers)),
 		reached: make([]arrival, len(g.offers)), seen: make([]sight, len(g.packages))}
 }
 
@@ -83,21 +85,25 @@ func newChecker(g *graph, st *state) *checker {
 const viewCost = 20
 
 func (c *checker) view(host *node, p *pkg) *view {
-	v := c.views[viewKey{host, p}]
+	key := host.id*len(c.seen) + p.id
+	v := c.views[key]
 	if v == nil {
 		c.steps += viewCost
 		v = &view{host: host, pkg: p, sources: c.sources(host, p)}
-		c.views[viewKey{host, p}] = v
+		c.views[key] = v
 	}
 	return v
 }
 
-// usedBy returns its exporter's view of each package that an offer uses.
-func (c *checker) usedBy(o *offer) []*view {
+func (c *checker) usedBy(o *offer) []use {
 	if c.used[o.id] == nil {
-		c.used[o.id] = make([]*view, len(o.uses))
+		c.used[o.id] = make([]use, len(o.uses))
 		for i, p := range o.uses {
-			c.used[o.id][i] = c.view(o.host, p)
+			u := use{c.view(o.host, p), -1}
+			if len(u.view.sources) == 1 {
+				u.sole = int32(u.view.sources[0].id)
+			}
+			c.used[o.id][i] = u
 		}
 	}
 	return c.used[o.id]
@@ -109,11 +115,19 @@ func (c *checker) conflicts(host *node) (found []conflict) {
 	if !c.survey() {
 		return nil
 	}
+	mark := int32(host.id + 1)
 	for i := 0; i < len(c.queue); i++ {
 		o := c.queue[i]
 		used := c.usedBy(o)
 		c.steps += len(used)
-		for _, v := range used {
+		for _, u := range used {
+			if u.sole >= 0 {
+				if c.met[u.sole] == mark {
+					continue
+				}
+				c.met[u.sole] = mark
+			}
+			v := u.view
 			if own := &c.seen[v.pkg.id]; own.host == host && own.view != nil && !own.view.agrees(v) {
 				found = append(found, conflict{own.view, v, c.chainTo(o)})
 				own.view = nil
