@@ -92,9 +92,9 @@ func (m *machine) isArrayClone(owner, receiver vtype) bool {
 }
 
 // setsOwnField reports whether the putfield under way is one that a constructor
-// may run before super(): of a field that this very class declares.
-func (m *machine) setsOwnField(receiver vtype) bool {
-	if receiver != uninitializedThisType || m.memberAt(m.in.Index).owner != m.this {
+// may run with this as an operand before super(): of a field that this very class declares.
+func (m *machine) setsOwnField(operand vtype) bool {
+	if operand != uninitializedThisType || m.memberAt(m.in.Index).owner != m.this {
 		return false
 	}
 	ref := m.file.Pool.MemberRef(m.in.Index)

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/gojvm/gojvm/classfile"
 )
@@ -194,6 +195,9 @@ func (c *checker) requireFrame(pc int) *mapFrame {
 }
 
 func (c *checker) jump(pc int) {
+	if distance := pc - c.in.PC; max(distance, -distance) > math.MaxUint16 {
+		c.rejectf(staticRules, "Illegal target of jump or branch (bci %d + offset %d)", c.in.PC, distance)
+	}
 	if target := c.requireFrame(pc); target != nil && c.err == nil {
 		c.checkFit(&c.frame, target, "Inconsistent stackmap frames at branch target ")
 	}

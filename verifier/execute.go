@@ -22,14 +22,14 @@ func (m *machine) execute() {
 		m.loadPrimitive(intType)
 	case classfile.OpAload:
 		t := m.locals.get(in.Index)
-		if !t.isReference() {
+		if !t.isReference() || !m.hasLocal(t) {
 			m.badLocal("a reference")
 		}
 		m.push(t)
 	case classfile.OpIstore, classfile.OpLstore, classfile.OpFstore, classfile.OpDstore:
 		t := localType(op)
 		m.popPrimitive(t)
-		m.store(in.Index, t)
+		m.store(t)
 	case classfile.OpAstore:
 		m.astore()
 
@@ -113,27 +113,38 @@ func (m *machine) popIdentity() {
 
 func (m *machine) loadPrimitive(want vtype) vtype {
 	index := m.in.Index
-	if m.locals.get(index) != want || want.isWide() && m.locals.get(index+1) != want.half() {
+	if !m.hasLocal(want) || m.locals.get(index) != want || want.isWide() && m.locals.get(index+1) != want.half() {
 		m.badLocal(kindNames[want])
 	}
 	return want
 }
 
+const localsOverflow = "Local variable table overflow"
+
+// badLocal rejects the local that the instruction reads.
 func (m *machine) badLocal(expected string) {
-	index := m.in.Index
-	found := m.locals.get(index)
+	index, want := m.in.Index, localType(m.in.Op)
+	found, register := topType, fmt.Sprint(index)
+	if index < m.code.MaxLocals {
+		found = m.locals.get(index)
+	}
+	if want.isWide() {
+		register = fmt.Sprintf("pair %d/%d", index, index+1)
+	}
+	unset := index+want.slots() > m.locals.length(m.code.MaxLocals)
+
 	reason := "Bad local variable type"
-	if m.inferring {
-		subject, verb := fmt.Sprintf("egister %d", index), "R%s contains wrong type"
-		if localType(m.in.Op).isWide() {
-			subject = fmt.Sprintf("egister pair %d/%d", index, index+1)
-		} else if found.kind() == kindReturnAddress {
-			verb = "Cannot load return address from r%s"
-		}
-		if m.locals.length(m.code.MaxLocals) <= index {
-			verb = "Accessing value from uninitialized r%s"
-		}
-		reason = fmt.Sprintf(verb, subject)
+	switch {
+	case m.inferring && unset:
+		reason = "Accessing value from uninitialized register " + register
+	case m.inferring && found.kind() == kindReturnAddress && !want.isWide():
+		reason = "Cannot load return address from register " + register
+	case m.inferring:
+		reason = "Register " + register + " contains wrong type"
+	case want.isWide() && unset:
+		reason = "get long/double overflows locals"
+	case !m.hasLocal(want):
+		reason = localsOverflow
 	}
 	m.reject(m.instructionRules(), reason).setMismatch(localSlot(index), expected, m.describe(found))
 }
@@ -145,7 +156,7 @@ func (m *machine) astore() {
 		m.badOperand(m.wording(badStack, expectingObject), "a reference")
 		return
 	}
-	m.store(m.in.Index, t)
+	m.store(t)
 }
 
 type arrayElement struct {

@@ -49,7 +49,11 @@ func (v *inferrer) step() vtype {
 
 // require checks an operand that was popped from that slot of the stack.
 func (v *inferrer) require(slot int, want vtype, reason string) {
-	if got := v.stack.get(slot); v.err == nil && !v.accepts(got, want) {
+	v.requireType(v.stack.get(slot), slot, want, reason)
+}
+
+func (v *inferrer) requireType(got vtype, slot int, want vtype, reason string) {
+	if v.err == nil && !v.accepts(got, want) {
 		v.reject(inferenceRules, reason).setMismatch(stackSlot(slot), v.describe(want), v.describe(got))
 	}
 }
@@ -77,23 +81,29 @@ func (v *inferrer) forgetEarlierObject() {
 
 func (v *inferrer) accessField() {
 	op, field := v.in.Op, v.memberAt(v.in.Index)
-	if op != classfile.OpGetfield {
-		v.popKind(field.t)
-	}
-	value := v.height
-	if op != classfile.OpPutstatic {
-		if receiver := v.popSlot(); op == classfile.OpGetfield || !v.setsOwnField(receiver) {
-			if !receiver.isObject() {
-				v.badOperand(expectingObject, v.describe(field.owner))
-			}
-			v.require(v.height, field.owner, "Incompatible type for getting or setting field")
-			v.checkProtected(receiver)
+	pop := func(want vtype) (got vtype, slot int) {
+		// HotSpot lets an uninitialized this be the value too, not only the receiver.
+		if op == classfile.OpPutfield && want.isObject() && v.height > 0 && v.setsOwnField(v.stack.get(v.height-1)) {
+			v.popSlot()
+			return v.this, v.height
 		}
+		got = v.popKind(want)
+		return got, v.height
+	}
+	var value vtype
+	var valueSlot int
+	if op != classfile.OpGetfield {
+		value, valueSlot = pop(field.t)
+	}
+	if op != classfile.OpPutstatic {
+		receiver, slot := pop(field.owner)
+		v.requireType(receiver, slot, field.owner, "Incompatible type for getting or setting field")
+		v.checkProtected(receiver)
 	}
 	if op == classfile.OpGetfield {
 		v.push(field.t)
 	} else {
-		v.require(value, field.t, "Bad type in putfield/putstatic")
+		v.requireType(value, valueSlot, field.t, "Bad type in putfield/putstatic")
 	}
 }
 

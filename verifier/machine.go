@@ -38,6 +38,7 @@ type machine struct {
 	classTable
 	constants []constant // by pool index, filled on demand
 	params    []vtype    // of all the descriptors in constants
+	order     []int32    // of the methods
 
 	err       error
 	rejection *Error // err, unless that came from env
@@ -76,7 +77,7 @@ func (m *machine) close() {
 	clear(m.byName)
 	*m = machine{
 		classTable: classTable{classes: m.classes[:0], byName: m.byName},
-		constants:  m.constants, params: m.params[:0],
+		constants:  m.constants, params: m.params[:0], order: m.order,
 		starts: m.starts, index: m.index, forest: m.forest, coverage: m.coverage, scratch: m.scratch,
 	}
 }
@@ -173,7 +174,7 @@ func (m *machine) popSlot() vtype {
 // popPrimitive pops an int, float, long or double.
 func (m *machine) popPrimitive(want vtype) {
 	got := m.popSlot()
-	if want.isWide() && got == want.half() {
+	if want.isWide() && (got == want.half() || m.height == 0 && !m.inferring) {
 		got = m.popSlot()
 	}
 	if got != want {
@@ -208,8 +209,13 @@ const (
 	expectingObject = "Expecting to find object/array on stack"
 )
 
-// store sets a local, whose index has been checked.
-func (m *machine) store(index int, t vtype) {
+// store sets the instruction's local.
+func (m *machine) store(t vtype) {
+	if !m.hasLocal(t) {
+		m.reject(staticRules, localsOverflow)
+		return
+	}
+	index := m.in.Index
 	last := index + t.slots() - 1
 	atFirst, atLast := m.locals.get(index), m.locals.get(last)
 	if atFirst == t && (!t.isWide() || atLast == t.half()) {

@@ -16,8 +16,9 @@ func (m *machine) checkOperands() {
 	in := &m.in
 	switch in.Op.Format() {
 	case classfile.FormatImplicitLocal, classfile.FormatLocal, classfile.FormatIinc:
-		if in.Index+localType(in.Op).slots() > m.code.MaxLocals {
-			m.rejectLocalIndex()
+		// The type checker looks as it runs the instruction.
+		if m.inferring && !m.hasLocal(localType(in.Op)) {
+			m.reject(staticRules, "Illegal local variable number")
 		}
 	case classfile.FormatTableSwitch, classfile.FormatLookupSwitch:
 		m.checkSwitch()
@@ -49,13 +50,8 @@ func localType(op classfile.Opcode) vtype {
 
 func isStore(op classfile.Opcode) bool { return op >= classfile.OpIstore && op <= classfile.OpAstore3 }
 
-func (m *machine) rejectLocalIndex() {
-	reason := "Illegal local variable number"
-	if isStore(m.in.Op) {
-		reason = m.wording("Local variable table overflow", reason)
-	}
-	m.reject(staticRules, reason)
-}
+// hasLocal reports whether there is room for a t at the instruction's local.
+func (m *machine) hasLocal(t vtype) bool { return m.in.Index+t.slots() <= m.code.MaxLocals }
 
 func (m *machine) checkSwitch() {
 	in := &m.in

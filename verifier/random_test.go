@@ -131,7 +131,7 @@ var (
 	}
 	rareStatements = []string{
 		"aload #, putstatic T g ?", "aload #, aload #, invokestatic T n (??)V", "aload #, iconst_0, aaload, astore #",
-		"aload #, getfield p/A guarded I, pop", "aload #, invokevirtual p/A guarded ()V",
+		"aload #, aload #, putfield T o Ljava/lang/Object;", "aload #, getfield p/A guarded I, pop", "aload #, invokevirtual p/A guarded ()V",
 		"iconst_0, istore #", "iinc #", "lconst_0, lstore #", "lload #, pop2",
 		"new p/C, astore #", "aload #, invokespecial p/C <init> ()V", "aload_0, invokespecial p/B <init> ()V",
 		"goto @", "return", "aconst_null, athrow", "iconst_0, tableswitch @ @ @", "ret 4", "ret 5",

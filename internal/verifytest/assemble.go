@@ -12,7 +12,7 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 )
 
-// A Class has an int field f and one method. Its zero fields mean a class T
+// A Class has an int field f, an Object field o, and one method. Its zero fields mean a class T
 // with "static m ()V", which has 8 locals and 8 slots of stack.
 type Class struct {
 	Name, Super   string
@@ -37,6 +37,7 @@ func (c Class) Assemble(tb testing.TB, major uint16) []byte {
 	b := classfile.NewBuilder(major, classfile.AccPublic|classfile.AccSuper, cmp.Or(c.Name, "T"), cmp.Or(c.Super, "java/lang/Object"))
 	b.SetSourceFile("T.java")
 	b.AddField(0, "f", "I")
+	b.AddField(0, "o", "Ljava/lang/Object;")
 	header, static := strings.CutPrefix(cmp.Or(c.Method, "static m ()V"), "static ")
 	name, descriptor, _ := strings.Cut(header, " ")
 	method := b.AddMethod(classfile.AccPublic, name, descriptor)
