@@ -53,7 +53,7 @@ func (v *inferrer) mergeStack(pc int, from, to *frame) bool {
 	return changed
 }
 
-func (v *inferrer) rejectMerge(reason string, pc int, from, to *frame) *Error {
+func (v *inferrer) rejectMerge(reason string, pc int, from, to *frame) details {
 	return v.reject(inferenceRules, reason).setFrames(v.snapshot(from, v.in.PC), v.snapshot(to, pc))
 }
 

@@ -91,7 +91,7 @@ func (m *machine) begin(method *classfile.Member) bool {
 	}
 	m.method, m.code = method, code
 	m.in, m.executing = classfile.Instruction{PC: -1}, false
-	m.forest.reset()
+	m.clearFrames()
 	m.frame = frame{locals: makeSlots(code.MaxLocals), stack: makeSlots(code.MaxStack)}
 	m.starts.reset(len(code.Bytecode))
 	m.index = zeroed(m.index, len(code.Bytecode))

@@ -7,11 +7,14 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 )
 
-// reject ends verification with a VerifyError at the instruction under way. It
-// returns the error for details to be added, or nil if there was one already.
-func (m *machine) reject(section, reason string) *Error {
+// details adds to an error that has just been raised. It is empty, and does
+// nothing, if an earlier error stands.
+type details struct{ e *Error }
+
+// reject ends verification with a VerifyError at the instruction under way.
+func (m *machine) reject(section, reason string) details {
 	if m.err != nil {
-		return nil
+		return details{}
 	}
 	e := &Error{
 		Reason: reason, Section: section, Inferred: m.inferring,
@@ -27,16 +30,16 @@ func (m *machine) reject(section, reason string) *Error {
 		e.Frame = m.snapshot(&before, e.PC)
 	}
 	m.err, m.rejection = e, e
-	return e
+	return details{e}
 }
 
-func (m *machine) rejectf(section, format string, args ...any) *Error {
+func (m *machine) rejectf(section, format string, args ...any) details {
 	return m.reject(section, fmt.Sprintf(format, args...))
 }
 
 // malformed ends verification with a ClassFormatError.
 func (m *machine) malformed(section, reason string) {
-	e := m.reject(section, reason)
+	e := m.reject(section, reason).e
 	if e == nil {
 		return
 	}
@@ -76,18 +79,18 @@ func (m *machine) badConstructor(reason string, class, owner vtype) {
 		setMismatch("", "a constructor for "+m.describe(class), "one of "+m.describe(owner))
 }
 
-func (e *Error) setMismatch(slot, expected, found string) *Error {
-	if e != nil {
-		e.Slot, e.Expected, e.Found = slot, expected, found
+func (d details) setMismatch(slot, expected, found string) details {
+	if d.e != nil {
+		d.e.Slot, d.e.Expected, d.e.Found = slot, expected, found
 	}
-	return e
+	return d
 }
 
-func (e *Error) setFrames(current, target *Frame) *Error {
-	if e != nil {
-		e.Frame, e.Target = current, target
+func (d details) setFrames(current, target *Frame) details {
+	if d.e != nil {
+		d.e.Frame, d.e.Target = current, target
 	}
-	return e
+	return d
 }
 
 func localSlot(index int) string { return fmt.Sprint("local ", index) }

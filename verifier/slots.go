@@ -48,7 +48,7 @@ type forest struct {
 	work      int // a rough count of the slots visited or copied
 }
 
-func (f *forest) reset() {
+func (f *forest) clearFrames() {
 	f.nodes.reset()
 	f.children.reset()
 	f.lastOwner, f.work = 0, 0
