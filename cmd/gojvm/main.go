@@ -2,8 +2,19 @@
 // without running them.
 package main
 
-import "os"
+import (
+	"os"
+	"slices"
+)
 
 func main() {
-	os.Exit(runSubcommand(os.Args[1:], os.Stdout, os.Stderr))
+	args := os.Args[1:]
+	if len(args) > 0 && isSubcommand(args[0]) {
+		os.Exit(runSubcommand(args, os.Stdout, os.Stderr))
+	}
+	os.Exit(runJava(args))
+}
+
+func isSubcommand(word string) bool {
+	return subcommands()[word] != nil || slices.Contains([]string{"help", "completion", "__complete", "__completeNoDesc"}, word)
 }

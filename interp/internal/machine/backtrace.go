@@ -2,7 +2,10 @@ package machine
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
+	"strconv"
+	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -48,6 +51,17 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 				continue
 			}
 			if above = m; !yield(Frame{fr.code, fr.in.PC()}) {
+				return
+			}
+		}
+	}
+}
+
+// FramesWithSlots yields the frames of methods with their slots, which start with the arguments.
+func (t *Thread) FramesWithSlots() iter.Seq2[Frame, []heap.Value] {
+	return func(yield func(Frame, []heap.Value) bool) {
+		for fr, slots := range t.activations() {
+			if fr.code.Method != nil && !yield(Frame{fr.code, fr.in.PC()}, slots) {
 				return
 			}
 		}
@@ -116,4 +130,32 @@ func IsReflective(m *heap.Method) bool {
 		}
 	}
 	return m.Hidden && m.HasAnnotation("Ljava/lang/invoke/LambdaForm$Compiled;")
+}
+
+// String is the frame as a stack trace shows it, less the module.
+func (f Frame) String() string {
+	m := f.Method()
+	place := cmp.Or(m.Class.Def.File().SourceFile(), "Unknown Source")
+	if line := f.Line(); line == NativeLine {
+		place = "Native Method"
+	} else if line != UnknownLine {
+		place += ":" + strconv.Itoa(line)
+	}
+	return fmt.Sprintf("%s.%s(%s)", m.Class, m.Def.Name(), place)
+}
+
+// Report describes the throwable, its frames and its causes, without running Java code.
+func (e *Exception) Report() string {
+	const maxCauses = 16 // a chain may be a cycle
+	var text strings.Builder
+	for i := 0; e != nil && i < maxCauses; e, i = e.Cause(), i+1 {
+		if i > 0 {
+			text.WriteString("\nCaused by: ")
+		}
+		text.WriteString(e.Error())
+		for _, frame := range e.vm.BacktraceOf(e.Object) {
+			text.WriteString("\n\tat " + frame.String())
+		}
+	}
+	return text.String()
 }

@@ -180,3 +180,9 @@ func (t *Thread) Unpark() {
 	t.permit.Store(true)
 	t.signal()
 }
+
+// Duration is n units, or a century if that is less. Java's longest timeouts overflow Go's.
+func Duration(n int64, unit time.Duration) time.Duration {
+	const century = 100 * 365 * 24 * time.Hour
+	return time.Duration(min(n, int64(century/unit))) * unit
+}

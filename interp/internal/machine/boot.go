@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"errors"
 	"os"
 	"unsafe"
 
@@ -10,9 +11,13 @@ import (
 // Boot starts the class library on the calling goroutine, which becomes the main thread.
 func (vm *VM) Boot() (*Thread, error) {
 	t := vm.newThread(0, false)
-	t.begin()
+	t.Resume()
 	for _, phase := range []func() error{t.bootThreads, t.bootCore, t.bootModules} {
-		if err := t.AsException(phase()); err != nil {
+		err := t.AsException(phase())
+		if thrown, ok := errors.AsType[*Exception](err); ok {
+			return nil, errors.New(thrown.Report())
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

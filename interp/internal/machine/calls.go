@@ -41,7 +41,7 @@ func (t *Thread) resolveCall(in *ir.Instr, op classfile.Opcode, index int) error
 			return t.enter(in, m)
 		}
 		return t.patch(in, t.directCall(m))
-	case op == classfile.OpInvokespecial || op == classfile.OpInvokevirtual && !isOverridable(m):
+	case op == classfile.OpInvokespecial || op == classfile.OpInvokevirtual && !IsOverridable(m):
 		return t.patch(in, t.directCall(m))
 	}
 	owner, err := pool.Owner(t.Context, index)
@@ -55,7 +55,8 @@ func (t *Thread) resolveCall(in *ir.Instr, op classfile.Opcode, index int) error
 	return t.resolveVirtualCall(in, site)
 }
 
-func isOverridable(m *heap.Method) bool {
+// IsOverridable reports whether a virtual call of m may run another method.
+func IsOverridable(m *heap.Method) bool {
 	return !m.Def.Flags().Has(classfile.AccPrivate|classfile.AccFinal) && !m.Class.Def.Flags().Has(classfile.AccFinal) &&
 		m.Def.Name() != "<init>"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gojvm/gojvm/classfile"
@@ -16,6 +17,8 @@ import (
 type classState struct {
 	sync.Mutex
 	initialization
+	modifiers    atomic.Uint32
+	data         sync.Map // see ClassData
 	constants    map[constantKey]constant
 	bootstraps   []classfile.BootstrapMethod
 	bootstrapsOf *loader.Pool

@@ -122,7 +122,11 @@ func (t *Thread) AsException(err error) error {
 	if failure.Cause == nil {
 		return err
 	}
-	return t.withCause(err, t.AsException(failure.Cause))
+	cause := failure.Cause
+	if m := t.top.code.Method; m != nil {
+		cause = t.NotFoundBy(m.Class.Def.Loader(), cause)
+	}
+	return t.withCause(err, t.AsException(cause))
 }
 
 func (t *Thread) withCause(err, cause error) error {

@@ -532,9 +532,11 @@ func (t *Thread) execute() error {
 			*(**heap.Object)(in.P) = f.ref(in.C)
 
 		case ir.CheckCast:
-			if o := f.ref(in.B); o != nil && !o.Class().IsKnownSubtypeOf((*heap.Class)(in.P)) {
+			o := f.ref(in.B)
+			if o != nil && !o.Class().IsKnownSubtypeOf((*heap.Class)(in.P)) {
 				goto slow
 			}
+			f.setRef(in.D, o)
 		case ir.InstanceOf:
 			switch o, target := f.ref(in.B), (*heap.Class)(in.P); {
 			case o != nil && o.Class().IsKnownSubtypeOf(target):

@@ -24,6 +24,7 @@ type known struct {
 	threadHolder, threadStatus, threadDaemon *heap.Field
 	loaderNameAndID, loaderUnnamed           *heap.Field
 	loaderParent, loaderLocks                *heap.Field
+	threadStackSize                          *heap.Field
 	referent, discovered                     *heap.Field
 }
 
@@ -74,7 +75,7 @@ func (vm *VM) findKnown() error {
 	k.backtrace, k.backtraceDepth = find.field(k.throwable, "backtrace"), find.field(k.throwable, "depth")
 	k.detailMessage, k.throwableCause = find.field(k.throwable, "detailMessage"), find.field(k.throwable, "cause")
 	k.threadAlive, k.threadInterrupted = find.field(k.thread, "eetop"), find.field(k.thread, "interrupted")
-	k.threadHolder = k.thread.Field("holder")
+	k.threadHolder, k.threadStackSize = k.thread.Field("holder"), find.field(threadState, "stackSize")
 	k.threadStatus, k.threadDaemon = find.field(threadState, "threadStatus"), find.field(threadState, "daemon")
 	k.loaderNameAndID, k.loaderUnnamed = find.field(classLoader, "nameAndId"), find.field(classLoader, "unnamedModule")
 	k.loaderParent, k.loaderLocks = find.field(classLoader, "parent"), find.field(classLoader, "parallelLockMap")

@@ -1,7 +1,12 @@
 package machine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -10,8 +15,20 @@ import (
 
 // LoaderObject is the java.lang.ClassLoader of l, which is null for the bootstrap loader.
 func LoaderObject(l *loader.Loader) *heap.Object {
-	object, _ := l.Peer().(*heap.Object)
-	return object
+	return loaderStateOf(l).object.Load()
+}
+
+// loaderState is the peer of a loader.
+type loaderState struct {
+	object atomic.Pointer[heap.Object]
+	data   sync.Map // see LoaderData
+}
+
+func loaderStateOf(l *loader.Loader) *loaderState {
+	if state, ok := l.Peer().(*loaderState); ok {
+		return state
+	}
+	return l.SetPeer(&loaderState{}).(*loaderState)
 }
 
 // LoaderOf is the loader that a java.lang.ClassLoader stands for. One written in
@@ -44,7 +61,7 @@ func (vm *VM) BindLoader(l *loader.Loader, object *heap.Object) *loader.Loader {
 	if bound := heap.Peer[loader.Loader](object); bound != nil {
 		return bound
 	}
-	l.SetPeer(object)
+	loaderStateOf(l).object.Store(object)
 	l.UnnamedModule().SetPeer(vm.known.loaderUnnamed.Ref(object))
 	heap.SetPeer(object, l)
 	return l
@@ -120,7 +137,7 @@ func (vm *VM) loaderHooks() loader.Hooks {
 	return loader.Hooks{
 		Fallback: vm.loadInJava,
 		Defined: func(ctx context.Context, c *loader.Class) {
-			vm.memory.metadata.Add(metadataPerClassByte * int64(len(c.File().Bytes())))
+			vm.ExemptFromHeapLimit(metadataPerClassByte * int64(len(c.File().Bytes())))
 			if vm.Options.ClassLoaded != nil {
 				vm.Options.ClassLoaded(c)
 			}
@@ -141,4 +158,16 @@ func (vm *VM) loaderHooks() loader.Hooks {
 			return 0
 		},
 	}
+}
+
+// NotFoundBy improves on a miss of the app or platform loader, which search in
+// Go: it has their Java side throw, so that the stack trace is the usual one.
+func (t *Thread) NotFoundBy(l *loader.Loader, err error) error {
+	miss, ok := errors.AsType[*loader.Error](err)
+	if !ok || miss.Kind != loader.ClassNotFoundException || l != t.vm.System.App() && l != t.vm.System.Platform() ||
+		LoaderObject(l) == nil || strings.HasPrefix(miss.Message, "[") {
+		return err
+	}
+	_, thrown := t.vm.callLoadClass(t.Context, l, classfile.InternalName(miss.Message))
+	return cmp.Or(thrown, err)
 }

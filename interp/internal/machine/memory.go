@@ -28,15 +28,27 @@ const (
 // another's, so the limit is on the whole process.
 type memoryLimit struct {
 	estimate atomic.Int64 // the heap when last measured, plus all allowed since
-	metadata atomic.Int64
+	exempt   atomic.Int64
+}
+
+// ExemptFromHeapLimit says that so many more bytes of Go's heap, or fewer, are not Java objects.
+func (vm *VM) ExemptFromHeapLimit(bytes int64) { vm.memory.exempt.Add(bytes) }
+
+// HeapCommitted is the size to which the heap may grow before the next collection.
+func (vm *VM) HeapCommitted() int64 {
+	return min(max(readMetric("/gc/heap/goal:bytes"), vm.HeapUsed()), vm.Options.MaxHeap)
+}
+
+func readMetric(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }
 
 // HeapUsed is the size of the objects in the heap, dead or alive.
 func (vm *VM) HeapUsed() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	used := int64(sample[0].Value.Uint64())
-	return max(used-vm.memory.metadata.Load(), used/16)
+	used := readMetric("/memory/classes/heap/objects:bytes")
+	return max(used-vm.memory.exempt.Load(), used/16)
 }
 
 // refill gives the thread a new allowance, on top of size bytes that it needs
@@ -139,25 +151,16 @@ func (t *Thread) Collect() {
 func (t *Thread) dropLeftovers() {
 	var translator ir.Translator
 	live := map[*ir.Instr][]bool{} // recursion repeats the same few places
-	base, depth := t.base(), t.depth()
-	end := base + t.top.code.Slots()
-	clear(t.slots[end:])
-	clear(t.frames[depth+1:])
-	for ; depth > 0; depth-- {
-		fr := t.frames[depth]
+	clear(t.slots[t.base()+t.top.code.Slots():])
+	clear(t.frames[t.depth()+1:])
+	for fr, slots := range t.activations() {
 		if live[fr.in] == nil {
 			live[fr.in] = references(&translator, fr)
 		}
-		for slot := base; slot < end; slot++ {
-			if slot-base >= len(live[fr.in]) || !live[fr.in][slot-base] {
-				t.slots[slot].Ref = nil
+		for i, keep := 0, live[fr.in]; i < len(slots); i++ {
+			if i >= len(keep) || !keep[i] {
+				slots[i].Ref = nil
 			}
-		}
-		end = base
-		if caller := t.frames[depth-1]; fr.code.Method == nil {
-			base -= caller.code.Slots()
-		} else {
-			base -= caller.in.A.Slot()
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (vm *VM) Mirror(c *heap.Class) *heap.Object {
 	k.classModule.SetRef(mirror, vm.ModuleObject(c.Def.Module()))
 	k.componentType.SetRef(mirror, vm.Mirror(c.Component))
 	if k.classModifiers != nil {
-		k.classModifiers.Set(mirror, heap.Int(Modifiers(c.Def)))
+		k.classModifiers.Set(mirror, heap.Int(Modifiers(c)))
 		k.classPrimitive.Set(mirror, heap.Bool(c.Def.IsPrimitive()))
 	}
 	c.Mirror.CompareAndSwap(nil, mirror)
@@ -45,7 +45,16 @@ func (vm *VM) Mirrors(defs []*loader.Class) *heap.Object {
 }
 
 // Modifiers is Class.getModifiers: for a nested class, the flags of its InnerClasses entry.
-func Modifiers(def *loader.Class) uint16 {
+func Modifiers(c *heap.Class) uint16 {
+	const known = 1 << 16
+	state := stateOf(c)
+	if state.modifiers.Load() == 0 {
+		state.modifiers.Store(known | uint32(modifiers(c.Def)))
+	}
+	return uint16(state.modifiers.Load())
+}
+
+func modifiers(def *loader.Class) uint16 {
 	const (
 		visibility = classfile.AccPublic | classfile.AccProtected | classfile.AccPrivate
 		written    = 0x7fff &^ classfile.AccSuper
@@ -54,7 +63,7 @@ func Modifiers(def *loader.Class) uint16 {
 	case def.IsPrimitive():
 		return uint16(classfile.AccPublic | classfile.AccAbstract | classfile.AccFinal)
 	case def.IsArray():
-		return Modifiers(def.Component())&uint16(visibility) | uint16(classfile.AccAbstract|classfile.AccFinal)
+		return modifiers(def.Component())&uint16(visibility) | uint16(classfile.AccAbstract|classfile.AccFinal)
 	}
 	flags := def.Flags()
 	if entry := OwnInnerClass(def); entry != nil {

@@ -21,3 +21,19 @@ func (r Release) HasInstanceMain(preview bool) bool { return r >= 25 || r >= 21 
 
 // ClassFileVersion is the newest major version that the release accepts.
 func (r Release) ClassFileVersion() int { return int(r) + 44 }
+
+// FirstThreadID is the first id that the library may give a new thread. Lower ones are the main thread's.
+func (r Release) FirstThreadID() uint64 {
+	if r >= 25 {
+		return 4
+	}
+	return 2
+}
+
+// SourceLauncher is the module and class that compile and run a source file.
+func (r Release) SourceLauncher() string {
+	if r >= 22 {
+		return "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+	}
+	return "jdk.compiler/com.sun.tools.javac.launcher.Main"
+}

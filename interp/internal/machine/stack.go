@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"iter"
 	"runtime"
 	"unsafe"
 
@@ -196,4 +197,20 @@ func (t *Thread) internalFault(fault error, depth int) error {
 	}
 	t.vm.halt(fmt.Errorf("internal fault beneath %s: %w", t.frames[depth].code.Method, fault))
 	return ErrHalted
+}
+
+// activations yields each frame with the slots that are its own, from the top down.
+func (s *stack) activations() iter.Seq2[frame, []heap.Value] {
+	return func(yield func(frame, []heap.Value) bool) {
+		base := s.base()
+		end := base + s.top.code.Slots()
+		for depth := s.depth(); depth > 0 && yield(s.frames[depth], s.slots[base:end]); depth-- {
+			end = base
+			if caller := s.frames[depth-1]; s.frames[depth].code.Method == nil {
+				base -= caller.code.Slots()
+			} else {
+				base -= caller.in.A.Slot()
+			}
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -26,6 +27,7 @@ type Thread struct {
 	translator *ir.Translator
 	statusIn   *heap.Object // the object that has the field threadStatus
 	daemon     bool
+	alive      atomic.Bool // Object and statusIn are set for good
 
 	// Object is the java.lang.Thread.
 	Object *heap.Object
@@ -149,6 +151,17 @@ func (vm *VM) Threads() []*Thread {
 	return slices.DeleteFunc(slices.Clone(vm.threads.byID), func(t *Thread) bool { return t == nil })
 }
 
+// PlatformThreads returns the live java.lang.Threads that are not virtual.
+func (vm *VM) PlatformThreads() (objects []*heap.Object) {
+	virtual := vm.JDKClass("java/lang/BaseVirtualThread")
+	for _, t := range vm.Threads() {
+		if t.alive.Load() && (virtual == nil || !t.Object.InstanceOf(virtual)) {
+			objects = append(objects, t.Object)
+		}
+	}
+	return objects
+}
+
 // ThreadCounts returns the figures so far, and first resets the peak if asked to.
 func (vm *VM) ThreadCounts(resetPeak bool) ThreadCounts {
 	vm.threads.Lock()
@@ -173,29 +186,33 @@ func (t *Thread) becomeAlive(object *heap.Object) {
 	heap.SetPeer(object, t)
 	t.setStatus(StatusRunnable)
 	t.vm.known.threadAlive.Set(object, heap.Long(int64(t.lockID)))
+	t.alive.Store(true)
 }
 
 // Start is Thread.start: it runs a java.lang.Thread on a new goroutine.
-func (t *Thread) Start(object *heap.Object, stackSize int64) error {
-	vm := t.vm
-	started := vm.newThread(stackSize, vm.known.threadDaemon.Get(vm.stateHolder(object)).Bool())
+func (t *Thread) Start(object *heap.Object) error {
+	vm, state := t.vm, t.vm.stateHolder(object)
+	started := vm.newThread(vm.known.threadStackSize.Get(state).Bits, vm.known.threadDaemon.Get(state).Bool())
 	if started == nil {
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
 	started.becomeAlive(object)
 	vm.threads.running.Go(func() {
-		started.begin()
+		started.Resume()
 		_, err := started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
 		started.End(err)
 	})
 	return nil
 }
 
-// begin takes the thread onto the calling goroutine.
-func (t *Thread) begin() {
+// Resume takes a new or suspended thread onto the calling goroutine.
+func (t *Thread) Resume() {
 	debug.SetPanicOnFault(true)
 	t.setBlocked(false, nil)
 }
+
+// Suspend lets go of a thread that has no frames, until some goroutine resumes it.
+func (t *Thread) Suspend() { t.setBlocked(true, nil) }
 
 // End ends the thread, after handing an uncaught exception to its handler.
 func (t *Thread) End(uncaught error) {
@@ -237,7 +254,7 @@ func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
 	if t == nil {
 		return nil, errors.New("too many threads")
 	}
-	t.begin()
+	t.Resume()
 	if err := t.constructObject(vm.mainGroup, name); err != nil {
 		t.setBlocked(true, nil)
 		vm.threads.remove(t)

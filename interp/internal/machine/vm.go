@@ -103,10 +103,18 @@ func New(options Options) (*VM, error) {
 
 // Shared returns the VM's one value of type T, which starts as T's zero value.
 // It is how natives of several classes keep state together.
-func Shared[T any](vm *VM) *T {
-	value, ok := vm.shared.Load((*T)(nil))
+func Shared[T any](vm *VM) *T { return valueOfType[T](&vm.shared) }
+
+// ClassData is like Shared, for one class. The value goes when the class does.
+func ClassData[T any](c *heap.Class) *T { return valueOfType[T](&stateOf(c).data) }
+
+// LoaderData is like Shared, for one loader.
+func LoaderData[T any](l *loader.Loader) *T { return valueOfType[T](&loaderStateOf(l).data) }
+
+func valueOfType[T any](values *sync.Map) *T {
+	value, ok := values.Load((*T)(nil))
 	if !ok {
-		value, _ = vm.shared.LoadOrStore((*T)(nil), new(T))
+		value, _ = values.LoadOrStore((*T)(nil), new(T))
 	}
 	return value.(*T)
 }

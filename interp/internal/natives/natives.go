@@ -5,12 +5,16 @@ package natives
 import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
+	"github.com/gojvm/gojvm/interp/internal/natives/lang"
+	"github.com/gojvm/gojvm/interp/internal/natives/misc"
 )
 
 // Registry returns every method that is written in Go.
 func Registry() *machine.Registry {
 	r := &machine.Registry{}
 	for _, register := range []func(*machine.Registry){
+		lang.Register,
+		misc.Register,
 		files.Register,
 	} {
 		register(r)

@@ -1,0 +1,101 @@
+//go:build linux && (amd64 || arm64)
+
+package main
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/javaargs"
+	"github.com/gojvm/gojvm/internal/printable"
+	"github.com/gojvm/gojvm/interp"
+	"github.com/gojvm/gojvm/loader"
+)
+
+//go:embed usage.txt
+var usage string
+
+// runJava is the java command. It returns the exit status.
+func runJava(args []string) int {
+	command, err := javaargs.Parse(args, os.Getenv)
+	if err == nil {
+		err = perform(command)
+	}
+	switch exit, isExit := errors.AsType[*interp.ExitError](err); {
+	case err == nil:
+		return 0
+	case isExit:
+		return exit.Code
+	case errors.Is(err, javaargs.ErrNoProgram):
+		fmt.Fprint(os.Stderr, usage)
+	default:
+		fmt.Fprintln(os.Stderr, "Error:", err)
+	}
+	return 1
+}
+
+func perform(command *javaargs.Command) error {
+	for _, note := range command.Notes {
+		fmt.Fprintln(os.Stderr, note)
+	}
+	out := os.Stderr
+	if command.ToStdout {
+		out = os.Stdout
+	}
+	if command.Action == javaargs.Help {
+		_, err := fmt.Fprint(out, usage)
+		return err
+	}
+	if command.Action == javaargs.Version || command.ShowVersion {
+		if err := printVersion(out, command.Config.JavaHome); err != nil || command.Action == javaargs.Version {
+			return err
+		}
+	}
+	return runProgram(command)
+}
+
+// printVersion keeps the form of java's first line, which start scripts parse.
+func printVersion(out io.Writer, javaHome string) error {
+	jdk, err := classpath.FindJDK(javaHome)
+	if err != nil {
+		return err
+	}
+	version := "(unknown version)"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = build.Main.Version
+	}
+	_, err = fmt.Fprintf(out, "openjdk version %q\nClass library in %s\ngojvm %s (%s, interpreted mode)\n",
+		cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)), jdk.Home, version, runtime.Version())
+	return err
+}
+
+func runProgram(command *javaargs.Command) error {
+	paceCollector()
+	config, signals := command.Config, newSignalRelay()
+	config.Stdin, config.Stdout, config.Stderr, config.Signals = os.Stdin, os.Stdout, os.Stderr, signals.change
+	if command.VerboseClass {
+		config.ClassLoaded = logClass
+	}
+	vm, err := interp.New(config)
+	if err != nil {
+		return err
+	}
+	if command.Action == javaargs.DryRun {
+		return nil
+	}
+	go signals.deliverTo(vm)
+	return vm.Run(command.Program)
+}
+
+func logClass(c *loader.Class) {
+	fmt.Printf("[class,load] %s loader: %s source: %s\n",
+		printable.String(c.String()), printable.String(c.Loader().Name()), printable.String(cmp.Or(c.Source().Location, "generated")))
+}

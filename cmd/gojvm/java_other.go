@@ -1,0 +1,15 @@
+//go:build !linux || !(amd64 || arm64)
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+)
+
+func runJava([]string) int {
+	fmt.Fprintf(os.Stderr, "gojvm: running Java needs Linux on amd64 or arm64, and this is %s/%s. "+
+		"The commands that run nothing work here: see 'gojvm help'.\n", runtime.GOOS, runtime.GOARCH)
+	return 1
+}

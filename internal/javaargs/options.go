@@ -1,0 +1,168 @@
+package javaargs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gojvm/gojvm/interp"
+)
+
+// option parses one option, and its value if it takes one.
+func (p *parser) option(arg string) error {
+	name, value, hasValue := arg, "", false
+	if strings.HasPrefix(arg, "--") {
+		name, value, hasValue = strings.Cut(arg, "=")
+	}
+	apply, reported := p.optionWithValue(name)
+	if apply == nil {
+		return p.flag(arg)
+	}
+	if !hasValue {
+		var err error
+		if value, hasValue, err = p.next(); !hasValue {
+			return cmp.Or(err, fmt.Errorf("%s needs a value", name))
+		}
+	}
+	if reported != "" {
+		p.Config.InputArguments = append(p.Config.InputArguments, reported+"="+value)
+	}
+	apply(value)
+	return nil
+}
+
+// optionWithValue returns what an option does with its value, and the name under which the VM reports it, if it does.
+func (p *parser) optionWithValue(name string) (apply func(string), reported string) {
+	set := func(s *string) func(string) { return func(value string) { *s = value } }
+	add := func(list *[]string) func(string) { return func(value string) { *list = append(*list, value) } }
+	modules := &p.Config.Modules
+	switch name {
+	case "-cp", "-classpath", "--class-path":
+		return func(path string) { p.Config.ClassPath, p.hasClassPath = path, true }, ""
+	case "-jar":
+		return func(jar string) { p.Program.Jar, p.Config.ClassPath, p.hasClassPath, p.done = jar, jar, true, true }, ""
+	case "-m", "--module":
+		return func(main string) {
+			p.Program.Module, p.done = main, true
+			modules.Main, _, _ = strings.Cut(main, "/")
+		}, ""
+	case "--java-home":
+		return set(&p.Config.JavaHome), ""
+	case "--ext-dirs":
+		return set(&p.Config.ExtDirs), ""
+	case "--source":
+		return set(&p.source), ""
+	case "-p", "--module-path":
+		return set(&modules.Path), "--module-path"
+	case "--upgrade-module-path":
+		return set(&modules.UpgradePath), name
+	case "--add-modules":
+		return add(&modules.Add), name
+	case "--limit-modules":
+		return add(&modules.Limit), name
+	case "--add-opens":
+		return add(&modules.AddOpens), name
+	case "--add-exports":
+		return add(&modules.AddExports), name
+	case "--add-reads":
+		return add(&modules.AddReads), name
+	case "--enable-native-access":
+		return add(&modules.EnableNativeAccess), name
+	case "--illegal-native-access":
+		return func(mode string) { p.Config.Properties["jdk.module.illegal.native.access"] = mode }, name
+	case "--sun-misc-unsafe-memory-access":
+		return func(mode string) { p.Config.Properties["sun.misc.unsafe.memory.access"] = mode }, name
+	}
+	return nil, ""
+}
+
+// flag parses an option that is one argument.
+func (p *parser) flag(arg string) error {
+	switch arg {
+	case "-h", "-help", "-?", "--help", "-X", "--help-extra":
+		p.Action, p.ToStdout, p.done = Help, strings.HasPrefix(arg, "--"), true
+	case "-version", "--version":
+		p.Action, p.ToStdout, p.done = Version, arg == "--version", true
+	case "-showversion", "--show-version":
+		p.ShowVersion, p.ToStdout = true, arg == "--show-version"
+	case "--dry-run":
+		p.Action = DryRun
+	case "--disable-@files":
+		p.noArgFiles = true
+	case "-server", "-client":
+	default:
+		p.Config.InputArguments = append(p.Config.InputArguments, arg)
+		return p.vmOption(arg)
+	}
+	return nil
+}
+
+func (p *parser) vmOption(arg string) (err error) {
+	config := &p.Config
+	name, detail, _ := strings.Cut(arg, ":")
+	switch {
+	case strings.HasPrefix(arg, "-D"):
+		key, value, _ := strings.Cut(arg[2:], "=")
+		p.property(key, value)
+	case name == "-ea" || name == "-enableassertions" || name == "-da" || name == "-disableassertions":
+		config.Assertions = append(config.Assertions, interp.Assertion{Scope: detail, Enabled: name[1] == 'e'})
+	case arg == "-esa" || arg == "-enablesystemassertions" || arg == "-dsa" || arg == "-disablesystemassertions":
+		config.SystemAssertions = arg[1] == 'e'
+	case arg == "-verbose" || arg == "-verbose:class":
+		p.VerboseClass = true
+	case arg == "--enable-preview":
+		config.Preview = true
+	case name == "-Xbootclasspath/a":
+		config.BootClassPath = strings.TrimPrefix(config.BootClassPath+string(os.PathListSeparator)+detail, string(os.PathListSeparator))
+	case strings.HasPrefix(arg, "-Xmx") || strings.HasPrefix(arg, "-XX:MaxHeapSize="):
+		config.MaxHeap, err = parseSize(arg, strings.TrimPrefix(strings.TrimPrefix(arg, "-Xmx"), "-XX:MaxHeapSize="))
+	case strings.HasPrefix(arg, "-Xss"):
+		config.StackSize, err = parseSize(arg, arg[len("-Xss"):])
+	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(arg, "-Xrun"):
+		return fmt.Errorf("%s: gojvm cannot load native agents; remove the option", arg)
+	case strings.HasPrefix(arg, "--patch-module"):
+		return errors.New("--patch-module is not supported")
+	case !isTuningOption(arg):
+		return fmt.Errorf("unrecognized option %s; see 'gojvm --help'", arg)
+	}
+	return err
+}
+
+func (p *parser) property(key, value string) {
+	switch key {
+	case "java.ext.dirs": // the JDK refuses to start if it sees this one
+		p.Config.ExtDirs = value
+	case "java.class.path":
+		p.Config.ClassPath, p.hasClassPath = value, true
+	default:
+		p.Config.Properties[key] = value
+	}
+}
+
+// isTuningOption recognizes what start scripts tell HotSpot's compiler and
+// collector. Verification cannot be turned off: the interpreter depends on it.
+func isTuningOption(arg string) bool {
+	return slices.ContainsFunc([]string{
+		"-XX:", "-Xms", "-Xmn", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xshare:", "-Xlog", "-Xrs", "-Xnoclassgc", "-Xcheck:", "-Xdebug",
+		"-Xdiag", "-Xfuture", "-Xverify", "-noverify", "-verify", "-verbose:", "--illegal-access=", "--finalization=",
+	}, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
+}
+
+func parseSize(arg, size string) (int64, error) {
+	digits, shift := size, 0
+	if size != "" {
+		if unit := strings.Index("kmgt", strings.ToLower(size[len(size)-1:])); unit >= 0 {
+			digits, shift = size[:len(size)-1], 10*(unit+1)
+		}
+	}
+	n, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil || n < 0 || n > math.MaxInt64>>shift {
+		return 0, fmt.Errorf("%s is not a size; write it like %s512m", arg, strings.TrimSuffix(arg, size))
+	}
+	return n << shift, nil
+}

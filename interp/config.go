@@ -1,0 +1,110 @@
+package interp
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"strings"
+
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// Config describes a VM. The zero value runs on the JDK that JAVA_HOME or PATH
+// names, with an empty class path and no standard streams.
+type Config struct {
+	// JavaHome is the JDK whose class library is used: release 17, 21 or 25.
+	JavaHome string
+	// ClassPath is a list as for "java -cp".
+	ClassPath string
+	// BootClassPath is searched after the JDK by the bootstrap loader, as with -Xbootclasspath/a.
+	BootClassPath string
+	// ExtDirs lists folders whose jars are added to the platform loader.
+	ExtDirs string
+	// Modules holds the module system's options.
+	Modules Modules
+	// Preview enables the JDK's preview features.
+	Preview bool
+
+	// Properties are system properties, as set with -D.
+	Properties map[string]string
+	// Assertions are the -ea and -da options, in order.
+	Assertions []Assertion
+	// SystemAssertions is -esa.
+	SystemAssertions bool
+	// InputArguments is what RuntimeMXBean reports as the VM's options.
+	InputArguments []string
+
+	// MaxHeap is -Xmx, in bytes. It bounds the live heap of the whole process,
+	// which Go cannot divide among VMs. The default is a quarter of the machine's memory.
+	MaxHeap int64
+	// StackSize is -Xss, in bytes. The default is 1 MB, which holds at least as many frames as on HotSpot.
+	StackSize int64
+
+	// The standard streams. Nil reads nothing, or discards what is written.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+
+	// ClassLoaded, if not nil, is told of each class, from any goroutine.
+	ClassLoaded func(*loader.Class)
+	// Signals, if not nil, lets Java code handle signals. It is told what the
+	// program wants done with one, and passes those to be handled to VM.Signal.
+	Signals func(os.Signal, SignalAction)
+}
+
+// Modules holds the options of the module system, each element as its java option takes it.
+type Modules struct {
+	Path, UpgradePath string
+	// Main is the module of the main class, as given to -m.
+	Main string
+
+	Add, Limit, EnableNativeAccess []string
+	AddOpens, AddExports, AddReads []string
+}
+
+// An Assertion enables or disables assertions in a class, such as "a.B", or a
+// package and those beneath it, such as "a...". An empty scope is all but the JDK's core.
+type Assertion struct {
+	Scope   string
+	Enabled bool
+}
+
+// A SignalAction is what a program wants done with a signal.
+type SignalAction int
+
+// The actions.
+const (
+	SignalDefault SignalAction = iota
+	SignalIgnore
+	SignalHandle
+)
+
+// properties returns the system properties by which the class library learns of the options.
+func (c *Config) properties() map[string]string {
+	properties := map[string]string{}
+	if c.ClassPath != "" {
+		properties["java.class.path"] = strings.Join(classpath.ExpandList(c.ClassPath), string(os.PathListSeparator))
+	}
+	for key, value := range map[string]string{
+		"jdk.boot.class.path.append": c.BootClassPath,
+		"jdk.module.path":            c.Modules.Path,
+		"jdk.module.upgrade.path":    c.Modules.UpgradePath,
+		"jdk.module.main":            c.Modules.Main,
+		"jdk.module.limitmods":       strings.Join(c.Modules.Limit, ","),
+	} {
+		if value != "" {
+			properties[key] = value
+		}
+	}
+	for option, values := range map[string][]string{
+		"addmods": c.Modules.Add, "addopens": c.Modules.AddOpens, "addexports": c.Modules.AddExports,
+		"addreads": c.Modules.AddReads, "enable.native.access": c.Modules.EnableNativeAccess,
+	} {
+		for i, value := range values {
+			properties[fmt.Sprintf("jdk.module.%s.%d", option, i)] = value
+		}
+	}
+	maps.Copy(properties, c.Properties)
+	return properties
+}

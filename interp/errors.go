@@ -1,0 +1,30 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gojvm/gojvm/interp/internal/machine"
+)
+
+// ErrClosed is the error of a call into a VM that has been closed.
+var ErrClosed = errors.New("the VM is closed")
+
+// An ExitError reports that the program has ended the VM with a status other than 0.
+type ExitError struct{ Code int }
+
+func (e *ExitError) Error() string { return fmt.Sprintf("the program exited with status %d", e.Code) }
+
+// publicError turns an error of the machine into one of this package.
+func (vm *VM) publicError(err error) error {
+	if errors.Is(err, machine.ErrHalted) {
+		err = vm.machine.Err()
+	}
+	if exit, ok := errors.AsType[*machine.ExitError](err); ok {
+		return &ExitError{exit.Code}
+	}
+	if errors.Is(err, machine.ErrHalted) {
+		return ErrClosed
+	}
+	return err
+}

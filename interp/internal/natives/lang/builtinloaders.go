@@ -1,0 +1,142 @@
+package lang
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
+)
+
+// registerBuiltInLoaders makes the JDK's platform and app loaders find classes in Go.
+func registerBuiltInLoaders(r *machine.Registry) {
+	r.Class("jdk/internal/loader/BuiltinClassLoader", func(b *machine.Bindings) {
+		vm := b.VM
+		b.Replace("loadClassOrNull(Ljava/lang/String;Z)Ljava/lang/Class;", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			if a.Ref(1) == nil {
+				return t.CallOriginal(a...)
+			}
+			return findOrNull(t, a.Ref(1), vm.LoaderOf(a.Ref(0)).Find)
+		})
+		b.Replace("findClassInModuleOrNull", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			l, name := vm.LoaderOf(a.Ref(0)), classfile.InternalName(vm.Symbol(a.Ref(2)))
+			if !strings.HasPrefix(l.ModuleOf(path.Dir(name)).Location(), "jrt:/") {
+				return t.CallOriginal(a...)
+			}
+			return findOrNull(t, a.Ref(2), l.FindOwn)
+		})
+	})
+	// Agents and some frameworks extend the class path of the running app loader.
+	r.Class("jdk/internal/loader/URLClassPath", func(b *machine.Bindings) {
+		b.Replace("addURL", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			if app := machine.LoaderObject(b.VM.System.App()); app != nil && a.Ref(1) != nil && app.Class().Field("ucp").Ref(app) == a.Ref(0) {
+				if err := appendToClassPath(t, a.Ref(1)); err != nil {
+					return heap.Value{}, err
+				}
+			}
+			return t.CallOriginal(a...)
+		})
+	})
+	r.Class("jdk/internal/loader/BootLoader", bindBootLoader)
+	registerPackages(r)
+}
+
+func appendToClassPath(t *machine.Thread, location *heap.Object) error {
+	text, err := t.CallMethod("java/net/URL", "toString", "()Ljava/lang/String;", heap.Ref(location))
+	if parsed, invalid := url.Parse(t.VM().GoString(text.Ref)); err == nil && invalid == nil && parsed.Scheme == "file" {
+		_ = t.VM().System.ClassPath().AppendFile(cmp.Or(parsed.Path, parsed.Opaque)) // java skips what it cannot open
+	}
+	return err
+}
+
+func bindBootLoader(b *machine.Bindings) {
+	vm, boot := b.VM, b.VM.System.Bootstrap()
+	b.Native("setBootLoaderUnnamedModule0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
+		vm.BindModule(boot.UnnamedModule(), a.Ref(0))
+		return heap.Value{}, nil
+	})
+	b.Native("getSystemPackageNames", func(*machine.Thread, machine.Args) (heap.Value, error) {
+		packages := map[string]bool{}
+		for c := range boot.Classes() {
+			packages[c.Package()] = true
+		}
+		delete(packages, "")
+		return heap.Ref(vm.NewStrings(slices.Sorted(maps.Keys(packages)))), nil
+	})
+	b.Native("getSystemPackageLocation", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
+		name := vm.Symbol(a.Ref(0))
+		for c := range boot.Classes() {
+			if c.Package() != name {
+				continue
+			}
+			if source := c.Source().Source; !c.Module().IsNamed() && source != nil {
+				return heap.Ref(vm.NewString(source.File())), nil
+			}
+			return heap.Ref(optionalString(vm, c.Module().Location())), nil
+		}
+		return heap.Value{}, nil
+	})
+}
+
+// protectionDomain is that of a class. For one that a Go loader has defined, it is made when first asked for.
+func protectionDomain(t *machine.Thread, c *heap.Class) (*heap.Object, error) {
+	for c.Component != nil {
+		c = c.Component
+	}
+	switch domain := c.Def.Domain().(type) {
+	case *heap.Object:
+		return domain, nil
+	case *heap.Class: // a class that the VM has spun shares that of its host
+		return protectionDomain(t, domain)
+	}
+	source, loaderObject := c.Def.Source().Source, machine.LoaderObject(c.Def.Loader())
+	const secureLoader = "java/security/SecureClassLoader"
+	if source == nil || !loaderObject.InstanceOf(t.VM().JDKClass(secureLoader)) {
+		return nil, nil
+	}
+	known := &machine.ClassData[classData](c).domain
+	if known.Load() == nil {
+		location, err := SourceURL(t, source)
+		if err != nil {
+			return nil, err
+		}
+		code, err := t.Construct("java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", location, heap.Ref(nil))
+		if err != nil {
+			return nil, err
+		}
+		domain, err := t.CallMethod(secureLoader, "getProtectionDomain", "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;",
+			heap.Ref(loaderObject), heap.Ref(code))
+		if err != nil {
+			return nil, err
+		}
+		known.CompareAndSwap(nil, domain.Ref)
+	}
+	return known.Load(), nil
+}
+
+// SourceURL is the java.net.URL of a jar, folder or module, or null if it has none.
+func SourceURL(t *machine.Thread, source *classpath.Source) (heap.Value, error) {
+	vm := t.VM()
+	text := source.Location()
+	if !strings.HasPrefix(text, "jrt:/") {
+		if source.File() == "" {
+			return heap.Value{}, nil
+		}
+		file, err := t.CallStatic("jdk/internal/loader/URLClassPath", "toFileURL", "(Ljava/lang/String;)Ljava/net/URL;", heap.Ref(vm.NewString(source.File())))
+		if err != nil || file.Ref == nil || len(source.Nesting()) == 0 {
+			return file, err
+		}
+		outer, err := t.CallMethod("java/net/URL", "toString", "()Ljava/lang/String;", file)
+		if err != nil {
+			return heap.Value{}, err
+		}
+		text = "jar:" + vm.GoString(outer.Ref) + "!/" + (&url.URL{Path: strings.Join(source.Nesting(), "!/")}).EscapedPath()
+	}
+	return machine.Result(t.Construct("java/net/URL", "(Ljava/lang/String;)V", heap.Ref(vm.NewString(text))))
+}

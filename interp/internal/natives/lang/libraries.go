@@ -1,0 +1,32 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
+)
+
+// builtInLibraries are those of the JDK whose natives are written in Go. Loading one has nothing left to do.
+const builtInLibraries = "java zip nio net jimage instrument management management_ext extnet prefs rmi jaas"
+
+func registerLibraries(r *machine.Registry) {
+	r.Class("jdk/internal/loader/NativeLibraries", func(b *machine.Bindings) {
+		vm := b.VM
+		b.Native("findBuiltinLib", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
+			name := strings.TrimSuffix(strings.TrimPrefix(vm.Symbol(a.Ref(0)), "lib"), ".so")
+			if !slices.Contains(strings.Fields(builtInLibraries), name) {
+				return heap.Value{}, nil
+			}
+			return heap.Ref(vm.NewString(name)), nil
+		})
+		b.Native("load", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			if isBuiltIn := a.Bool(2); isBuiltIn {
+				return heap.Bool(true), nil
+			}
+			return machine.Void(t.Throw(machine.UnsatisfiedLinkError, vm.Symbol(a.Ref(1))+": gojvm cannot load native libraries"))
+		})
+		b.Nothing("unload")
+	})
+}

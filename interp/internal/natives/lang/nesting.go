@@ -1,0 +1,136 @@
+package lang
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// registerNesting binds what java.lang.Class knows of inner classes, nests and sealing.
+func registerNesting(r *machine.Registry) {
+	r.Class("java/lang/Class", func(b *machine.Bindings) {
+		vm := b.VM
+		b.Leaf("getSimpleBinaryName0", func(_ *machine.Thread, a machine.Args) heap.Value {
+			if entry := machine.OwnInnerClass(a.Class(0).Def); entry != nil && entry.Name != "" {
+				return heap.Ref(vm.Literal(a.Class(0), entry.Name))
+			}
+			return heap.Value{}
+		})
+		b.Native("getDeclaringClass0", declaringClass)
+		b.Native("getDeclaredClasses0", declaredClasses)
+		b.Native("getEnclosingMethod0", enclosingMethod)
+		b.Native("getNestHost0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			host, err := a.Class(0).Def.NestHost(t.Context)
+			return heap.Ref(vm.MirrorOf(host)), err
+		})
+		b.Native("getNestMembers0", nestMembers)
+		b.Native("getPermittedSubclasses0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			c := a.Class(0).Def
+			if c.File() == nil || c.File().Major < classfile.Java17 {
+				return heap.Value{}, nil
+			}
+			names, _ := c.File().PermittedSubclasses()
+			if names == nil {
+				return heap.Value{}, nil
+			}
+			permitted, err := loadable(t, c, names)
+			return heap.Ref(vm.Mirrors(permitted)), err
+		})
+	})
+}
+
+// loadable loads classes as c sees them, passing over those that fail to.
+func loadable(t *machine.Thread, c *loader.Class, names []string) (classes []*loader.Class, err error) {
+	for _, name := range names {
+		switch loaded, err := c.Need(t.Context, name); {
+		case err == nil:
+			classes = append(classes, loaded)
+		case !errors.Is(err, loader.ErrLinkage):
+			return nil, err
+		}
+	}
+	return classes, nil
+}
+
+func nestMembers(t *machine.Thread, a machine.Args) (heap.Value, error) {
+	host, err := a.Class(0).Def.NestHost(t.Context)
+	if err != nil {
+		return heap.Value{}, err
+	}
+	names, _ := host.File().NestMembers()
+	listed, err := loadable(t, host, names)
+	members := []*loader.Class{host}
+	for _, member := range listed {
+		if claimed, _ := member.NestHost(t.Context); claimed == host {
+			members = append(members, member)
+		}
+	}
+	return heap.Ref(t.VM().Mirrors(members)), err
+}
+
+func innerClasses(c *loader.Class) []classfile.InnerClass {
+	if c.File() == nil {
+		return nil
+	}
+	entries, _ := c.File().InnerClasses()
+	return entries
+}
+
+// checkListed insists that outer lists inner among its inner classes.
+func checkListed(outer, inner *loader.Class) error {
+	if inner.IsHidden() || slices.ContainsFunc(innerClasses(outer), func(e classfile.InnerClass) bool { return e.Inner == inner.Name() }) {
+		return nil
+	}
+	return &loader.Error{
+		Kind:    loader.IncompatibleClassChangeError,
+		Message: fmt.Sprintf("%s and %s disagree on InnerClasses attribute", outer, inner),
+	}
+}
+
+func declaringClass(t *machine.Thread, a machine.Args) (heap.Value, error) {
+	c := a.Class(0).Def
+	entry := machine.OwnInnerClass(c)
+	if entry == nil || entry.Outer == "" {
+		return heap.Value{}, nil
+	}
+	outer, err := c.Need(t.Context, entry.Outer)
+	if err != nil {
+		return heap.Value{}, err
+	}
+	return heap.Ref(t.VM().MirrorOf(outer)), checkListed(outer, c)
+}
+
+func declaredClasses(t *machine.Thread, a machine.Args) (heap.Value, error) {
+	c := a.Class(0).Def
+	var members []*loader.Class
+	for _, entry := range innerClasses(c) {
+		if entry.Outer != c.File().Name() {
+			continue
+		}
+		member, err := c.Need(t.Context, entry.Inner)
+		if err != nil {
+			return heap.Value{}, err
+		}
+		members = append(members, member)
+	}
+	return heap.Ref(t.VM().Mirrors(members)), nil
+}
+
+func enclosingMethod(t *machine.Thread, a machine.Args) (heap.Value, error) {
+	c, vm := a.Class(0).Def, t.VM()
+	if c.File() == nil || c.File().Major < classfile.Java5 {
+		return heap.Value{}, nil
+	}
+	enclosing, _ := c.File().EnclosingMethod()
+	if enclosing == nil {
+		return heap.Value{}, nil
+	}
+	outer, err := c.Need(t.Context, enclosing.Class)
+	parts := []*heap.Object{vm.MirrorOf(outer), optionalString(vm, enclosing.Name), optionalString(vm, enclosing.Descriptor)}
+	return heap.Ref(arrayOf(vm.ObjectClass(), parts)), err
+}

@@ -1,0 +1,52 @@
+package lang
+
+import (
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
+)
+
+func registerReferences(r *machine.Registry) {
+	r.Class("java/lang/ref/Reference", func(b *machine.Bindings) {
+		vm := b.VM
+		soft, final := vm.JDKClass("java/lang/ref/SoftReference"), vm.JDKClass("java/lang/ref/FinalReference")
+		b.Replace("<init>(Ljava/lang/Object;Ljava/lang/ref/ReferenceQueue;)V", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			reference, queued := a.Ref(0), a.Ref(2) != nil
+			_, err := t.CallOriginal(a...)
+			if reference.InstanceOf(soft) {
+				vm.Soften(reference)
+			} else if !reference.InstanceOf(final) {
+				vm.Weaken(reference, queued)
+			}
+			return heap.Value{}, err
+		})
+		b.Replace("get", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
+			return heap.Ref(vm.Referent(a.Ref(0))), nil
+		})
+		b.Intrinsic("get", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+			return heap.Ref(vm.Referent(a.Ref(0))), true
+		})
+		bindReferent(b)
+		b.Native("waitForReferencePendingList", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
+			return machine.Void(t.AwaitPendingReferences())
+		})
+		b.Native("getAndClearReferencePendingList", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
+			return machine.Result(t.TakePendingReferences())
+		})
+		b.Leaf("hasReferencePendingList", func(*machine.Thread, machine.Args) heap.Value { return heap.Bool(vm.HasPendingReferences()) })
+	})
+	r.Class("java/lang/ref/PhantomReference", bindReferent)
+	r.Class("java/lang/ref/Finalizer", func(b *machine.Bindings) {
+		b.Constant("isFinalizationEnabled", heap.Bool(true))
+		b.Nothing("reportComplete") // to the flight recorder
+	})
+}
+
+func bindReferent(b *machine.Bindings) {
+	b.Leaf("refersTo0", func(_ *machine.Thread, a machine.Args) heap.Value {
+		return heap.Bool(b.VM.RefersTo(a.Ref(0), a.Ref(1)))
+	})
+	b.Leaf("clear0", func(_ *machine.Thread, a machine.Args) heap.Value {
+		b.VM.ClearReference(a.Ref(0))
+		return heap.Value{}
+	})
+}
