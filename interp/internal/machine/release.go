@@ -19,6 +19,9 @@ func (r Release) PassesPoolIndexToLinker() bool { return r < 21 }
 // HasInstanceMain says whether a main method may be an instance's, or take no arguments.
 func (r Release) HasInstanceMain(preview bool) bool { return r >= 25 || r >= 21 && preview }
 
+// NamesFailedStepOfSpawn says whether the error of a process that cannot start begins "Exec failed".
+func (r Release) NamesFailedStepOfSpawn() bool { return r >= 21 }
+
 // ClassFileVersion is the newest major version that the release accepts.
 func (r Release) ClassFileVersion() int { return int(r) + 44 }
 

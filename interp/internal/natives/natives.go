@@ -5,14 +5,20 @@ package natives
 import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
+	"github.com/gojvm/gojvm/interp/internal/natives/host"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
+	"github.com/gojvm/gojvm/interp/internal/natives/process"
+	"github.com/gojvm/gojvm/interp/internal/natives/sockets"
 )
 
 // Registry returns every method that is written in Go.
 func Registry() *machine.Registry {
 	r := &machine.Registry{}
 	for _, register := range []func(*machine.Registry){
+		sockets.Register,
+		process.Register,
+		host.Register,
 		lang.Register,
 		misc.Register,
 		files.Register,

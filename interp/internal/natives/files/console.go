@@ -12,11 +12,10 @@ import (
 
 func bindConsole(b *machine.Bindings) {
 	h := host.Of(b.VM)
-	terminals := func() (bits int) { // input, output and error, from the highest bit down
-		for fd := range 3 {
-			bits <<= 1
+	terminals := func() (bits int) {
+		for fd := range unix.Stderr + 1 {
 			if h.IsTerminal(fd) {
-				bits |= 1
+				bits |= 1 << fd
 			}
 		}
 		return bits

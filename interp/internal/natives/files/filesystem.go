@@ -52,7 +52,7 @@ func orZero(result heap.Value, err error) (heap.Value, error) {
 func (s fileSystem) pathOf(file *heap.Object) string { return s.VM.GoString(s.path.Ref(file)) }
 
 func (s fileSystem) attribute(names string, of func(*unix.Stat_t) heap.Value) {
-	s.method(names, host.Path{Access: host.Look}, func(path string, _ machine.Args) (heap.Value, error) {
+	s.method(names, looks, func(path string, _ machine.Args) (heap.Value, error) {
 		var stat unix.Stat_t
 		err := unix.Stat(path, &stat)
 		return of(&stat), err
@@ -65,7 +65,6 @@ func (s fileSystem) action(names string, use host.Path, f func(path string, a ma
 
 func bindUnixFileSystem(b *machine.Bindings) {
 	s := fileSystem{b, host.Of(b.VM), b.VM.JDKClass("java/io/File").Field("path")}
-	look, write, entry := host.Path{Access: host.Look}, host.Path{Access: host.Write}, host.Path{Access: host.Write, NoFollow: true}
 	b.Nothing("initIDs")
 	b.Native("canonicalize0", s.canonicalize)
 	b.Native("createFileExclusively createFileExclusively0", s.createExclusively)
@@ -82,21 +81,21 @@ func bindUnixFileSystem(b *machine.Bindings) {
 	s.attribute("getLastModifiedTime getLastModifiedTime0", func(stat *unix.Stat_t) heap.Value {
 		return heap.Long(time.Unix(stat.Mtim.Unix()).UnixMilli())
 	})
-	s.method("getSpace getSpace0", look, s.space)
-	s.method("list list0", host.Path{Access: host.Read}, s.list)
+	s.method("getSpace getSpace0", looks, space)
+	s.method("list list0", reads, s.list)
 	// FileSystem's ACCESS_ constants have the values of R_OK, W_OK and X_OK.
-	s.action("checkAccess checkAccess0", look, func(path string, a machine.Args) error { return unix.Access(path, uint32(a.Int(2))) })
-	s.action("delete0", entry, func(path string, _ machine.Args) error { return os.Remove(path) })
-	s.action("createDirectory createDirectory0", entry, func(path string, _ machine.Args) error { return unix.Mkdir(path, 0o777) })
-	s.action("setReadOnly setReadOnly0", write, func(path string, _ machine.Args) error { return changeMode(path, 0o222, false) })
-	s.action("setPermission setPermission0", write, func(path string, a machine.Args) error {
+	s.action("checkAccess checkAccess0", looks, func(path string, a machine.Args) error { return unix.Access(path, uint32(a.Int(2))) })
+	s.action("delete0", relinks, func(path string, _ machine.Args) error { return os.Remove(path) })
+	s.action("createDirectory createDirectory0", writesLink, func(path string, _ machine.Args) error { return unix.Mkdir(path, 0o777) })
+	s.action("setReadOnly setReadOnly0", writes, func(path string, _ machine.Args) error { return changeMode(path, 0o222, false) })
+	s.action("setPermission setPermission0", writes, func(path string, a machine.Args) error {
 		whom := uint32(0o111)
 		if ownerOnly := a.Bool(4); ownerOnly {
 			whom = 0o100
 		}
 		return changeMode(path, uint32(a.Int(2))*whom, a.Bool(3))
 	})
-	s.action("setLastModifiedTime setLastModifiedTime0", write, func(path string, a machine.Args) error {
+	s.action("setLastModifiedTime setLastModifiedTime0", writes, func(path string, a machine.Args) error {
 		return unix.UtimesNano(path, []unix.Timespec{{Nsec: unix.UTIME_OMIT}, timespec(a.Long(2), time.Millisecond)})
 	})
 }
@@ -130,15 +129,15 @@ func changeMode(path string, bits uint32, enable bool) error {
 	return unix.Chmod(path, stat.Mode&^bits)
 }
 
-func (s fileSystem) space(path string, a machine.Args) (heap.Value, error) {
+func space(path string, a machine.Args) (heap.Value, error) {
 	var stat unix.Statfs_t
 	err := unix.Statfs(path, &stat)
 	blocks := stat.Blocks
-	// FileSystem's SPACE_ constants differ between releases.
-	switch class := s.VM.JDKClass("java/io/FileSystem"); a[2].Int() {
-	case s.VM.Static(class.Field("SPACE_FREE")).Int():
+	const free, usable = 1, 2 // FileSystem's SPACE_ constants
+	switch a.Int(2) {
+	case free:
 		blocks = stat.Bfree
-	case s.VM.Static(class.Field("SPACE_USABLE")).Int():
+	case usable:
 		blocks = stat.Bavail
 	}
 	return heap.Long(blocks * uint64(stat.Frsize)), err
@@ -164,9 +163,7 @@ func (s fileSystem) rename(t *machine.Thread, a machine.Args) (heap.Value, error
 }
 
 func rename(t *machine.Thread, h *host.Host, from, to location) error {
-	source, target := from.path(h, host.Relink), to.path(h, host.Relink)
-	source.NoFollow, target.NoFollow = true, true
-	return h.Permit(t, func() error { return unix.Renameat(from.folder, from.name, to.folder, to.name) }, source, target)
+	return h.Permit(t, func() error { return unix.Renameat(from.folder, from.name, to.folder, to.name) }, from.usedAs(relinks), to.usedAs(relinks))
 }
 
 func (s fileSystem) createExclusively(t *machine.Thread, a machine.Args) (heap.Value, error) {

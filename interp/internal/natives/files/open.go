@@ -20,7 +20,7 @@ func open(t *machine.Thread, h *host.Host, at location, flags int, permissions u
 	if flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC) != unix.O_RDONLY {
 		access = host.Write
 	}
-	path := at.path(h, access)
+	path := at.usedAs(host.Path{Access: access})
 	path.NoFollow = flags&unix.O_NOFOLLOW != 0 || flags&(unix.O_CREAT|unix.O_EXCL) == unix.O_CREAT|unix.O_EXCL
 	var stat unix.Stat_t
 	// A named pipe would keep a blocking open in the kernel until its other end is opened.
@@ -60,12 +60,13 @@ type location struct {
 
 func named(name string) location { return location{unix.AT_FDCWD, name} }
 
-// path is what the policy is asked about.
-func (l location) path(h *host.Host, access host.Access) host.Path {
-	if l.folder == unix.AT_FDCWD || filepath.IsAbs(l.name) || !h.LimitsFiles() {
-		return host.Path{Name: l.name, Access: access}
+// usedAs is what the policy is asked about.
+func (l location) usedAs(use host.Path) host.Path {
+	use.Name = l.name
+	if l.folder != unix.AT_FDCWD && !filepath.IsAbs(l.name) {
+		use.Name = pathOfDescriptor(l.folder) + "/" + l.name
 	}
-	return host.Path{Name: pathOfDescriptor(l.folder) + "/" + l.name, Access: access}
+	return use
 }
 
 func pathOfDescriptor(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }

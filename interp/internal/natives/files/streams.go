@@ -95,16 +95,7 @@ func (s stream) readByte(t *machine.Thread, fd int, _ machine.Args) (heap.Value,
 }
 
 func (s stream) write(t *machine.Thread, fd int, data []byte) (heap.Value, error) {
-	return host.Use(s.host, fd, func(d *host.Descriptor) (heap.Value, error) {
-		for len(data) > 0 {
-			n, err := d.Write(t, data)
-			if err != nil {
-				return machine.Void(err)
-			}
-			data = data[n:]
-		}
-		return machine.Void(nil)
-	})
+	return host.Use(s.host, fd, func(d *host.Descriptor) (heap.Value, error) { return machine.Void(d.WriteAll(t, data)) })
 }
 
 func (s stream) writeByte(t *machine.Thread, fd int, a machine.Args) (heap.Value, error) {

@@ -3,6 +3,7 @@
 package host
 
 import (
+	"errors"
 	"io"
 	"sync/atomic"
 
@@ -20,9 +21,13 @@ const (
 	// Stream, such as a pipe or a terminal, is polled before each call. It
 	// cannot be made non-blocking behind the back of the processes that share it.
 	Stream
-	// Socket is always non-blocking to the kernel, and is polled when it has nothing.
+	// Socket, or a pipe that nobody shares, is always non-blocking to the kernel,
+	// and is polled when it is not ready.
 	Socket
 )
+
+// SocketFlags are those with which a Socket is made.
+const SocketFlags = unix.SOCK_CLOEXEC | unix.SOCK_NONBLOCK
 
 // KindOf is the kind of an open file with that st_mode, if it is not a socket of the guest's own.
 func KindOf(mode uint32) Kind {
@@ -129,14 +134,45 @@ func (d *Descriptor) release() error {
 	return unix.Close(d.FD)
 }
 
-// PreClose ends every wait on a descriptor, now and later, with EINTR. The JDK
-// closes it once its threads have left.
-func (h *Host) PreClose(number int) error {
-	_, err := Use(h, number, func(d *Descriptor) (struct{}, error) {
-		d.preClosed.Store(true)
-		h.waits.wakeAll(d)
-		return struct{}{}, nil
-	})
+// preClose ends every wait on the descriptor, now and later, with EINTR, and puts
+// a dead socket in its place. The JDK closes that once its threads have left.
+func (d *Descriptor) preClose() error {
+	d.preClosed.Store(true)
+	d.host.waits.evict(d)
+	if d.borrowed {
+		return nil
+	}
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|SocketFlags, 0)
+	if err != nil {
+		return nil //nolint:nilerr // out of descriptors: the close that follows must not be prevented
+	}
+	return errors.Join(unix.Close(pair[1]), unix.Dup3(pair[0], d.FD, unix.O_CLOEXEC), unix.Close(pair[0]))
+}
+
+// Duplicate is dup.
+func (d *Descriptor) Duplicate() (int, error) {
+	fd, err := unix.FcntlInt(uintptr(d.FD), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
+	if err != nil {
+		return 0, err
+	}
+	return d.host.Adopt(fd, d.kind), nil
+}
+
+// CopyOver is dup2. A standard stream is replaced for the guest alone.
+func (d *Descriptor) CopyOver(number int) error {
+	if number > unix.Stderr {
+		_, err := Use(d.host, number, func(target *Descriptor) (struct{}, error) {
+			target.nonblocking.Store(!d.Blocks())
+			return struct{}{}, unix.Dup3(d.FD, target.FD, unix.O_CLOEXEC)
+		})
+		return err
+	}
+	fd, err := unix.FcntlInt(uintptr(d.FD), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
+	if err != nil {
+		return err
+	}
+	err = d.host.Close(number)
+	d.host.install(number, &Descriptor{FD: fd, kind: d.kind})
 	return err
 }
 
@@ -155,7 +191,7 @@ func (d *Descriptor) Blocks() bool { return !d.nonblocking.Load() }
 // Transfer makes a call that needs the descriptor to be ready for poll's events,
 // and waits for that unless the guest has said not to.
 func (d *Descriptor) Transfer(t *machine.Thread, events int16, call func() (int, error)) (n int, err error) {
-	for wait := d.kind == Stream && d.Blocks(); ; wait = true {
+	for wait := d.kind == Stream && d.Blocks() && d.sink == nil; ; wait = true {
 		if wait {
 			if _, err := d.Poll(t, events, Forever); err != nil {
 				return 0, err
@@ -165,16 +201,13 @@ func (d *Descriptor) Transfer(t *machine.Thread, events int16, call func() (int,
 			return 0, stopped
 		}
 		if Errno(err) != unix.EAGAIN || !d.Blocks() {
-			return n, err
+			return max(n, 0), err
 		}
 	}
 }
 
 // Read is read, which returns 0 at the end.
 func (d *Descriptor) Read(t *machine.Thread, into []byte) (int, error) {
-	if d.sink != nil {
-		return 0, unix.EBADF
-	}
 	return d.Transfer(t, unix.POLLIN, func() (int, error) { return unix.Read(d.FD, into) })
 }
 
@@ -202,6 +235,18 @@ func (d *Descriptor) Write(t *machine.Thread, data []byte) (int, error) {
 			return done, nil
 		}
 	}
+}
+
+// WriteAll writes until it has written everything or fails.
+func (d *Descriptor) WriteAll(t *machine.Thread, data []byte) error {
+	for len(data) > 0 {
+		n, err := d.Write(t, data)
+		if err != nil {
+			return err
+		}
+		data = data[n:]
+	}
+	return nil
 }
 
 // Kind is the descriptor's kind.

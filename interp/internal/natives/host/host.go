@@ -29,6 +29,7 @@ func Of(vm *machine.VM) *Host {
 	h.setUp.Do(func() {
 		h.vm, h.fd = vm, vm.JDKClass("java/io/FileDescriptor").Field("fd")
 		h.gate.policy = machine.Shared[Policy](vm)
+		h.waits.left.L = &h.waits
 		h.open = map[int]*Descriptor{}
 		h.openStandardStreams()
 		vm.OnClose(h.free)

@@ -29,7 +29,7 @@ func (h *Host) openStandardStreams() {
 			if w == nil {
 				w = io.Discard
 			}
-			d = &Descriptor{FD: -1, borrowed: true, sink: w}
+			d = &Descriptor{FD: -1, kind: Stream, borrowed: true, sink: w}
 		}
 		h.install(unix.Stdout+i, d)
 	}

@@ -28,6 +28,7 @@ type waits struct {
 	sync.Mutex
 	byThread map[int64]*waiter
 	spare    []int // silent bells
+	left     sync.Cond
 }
 
 type waiter struct {
@@ -36,8 +37,8 @@ type waiter struct {
 	rung bool
 }
 
-// ThreadID names a thread to Signal. It is positive.
-func ThreadID(t *machine.Thread) int64 { return int64(uintptr(unsafe.Pointer(t))) }
+// threadID names a thread to signal. It is positive.
+func threadID(t *machine.Thread) int64 { return int64(uintptr(unsafe.Pointer(t))) }
 
 func (w *waits) enter(thread int64, on *Descriptor) (bell int, err error) {
 	w.Lock()
@@ -59,6 +60,7 @@ func (w *waits) leave(thread int64) {
 	defer w.Unlock()
 	leaving := w.byThread[thread]
 	delete(w.byThread, thread)
+	w.left.Broadcast()
 	if leaving.rung {
 		_ = unix.Close(leaving.bell) // an eventfd has nothing to lose
 	} else {
@@ -68,22 +70,30 @@ func (w *waits) leave(thread int64) {
 
 func (w *waiter) ring() {
 	w.rung = true
-	_ = Ring(w.bell) // fails only when the counter is full, and so has been rung
+	_, _ = Ring(w.bell) // fails only when the counter is full, and so has been rung
 }
 
 // Ring makes an eventfd readable.
-func Ring(eventFD int) error {
-	_, err := unix.Write(eventFD, binary.NativeEndian.AppendUint64(nil, 1))
-	return err
+func Ring(eventFD int) (int, error) {
+	return unix.Write(eventFD, binary.NativeEndian.AppendUint64(nil, 1))
 }
 
-func (w *waits) wakeAll(on *Descriptor) {
+// evict wakes those who wait on a descriptor, and returns when they have left the kernel.
+func (w *waits) evict(on *Descriptor) {
 	w.Lock()
 	defer w.Unlock()
-	for _, waiting := range w.byThread {
-		if waiting.on == on {
-			waiting.ring()
+	for {
+		found := false
+		for _, waiting := range w.byThread {
+			if waiting.on == on {
+				found = true
+				waiting.ring()
+			}
 		}
+		if !found {
+			return
+		}
+		w.left.Wait()
 	}
 }
 
@@ -96,8 +106,8 @@ func (w *waits) free() {
 	w.spare = nil
 }
 
-// Signal ends a thread's wait, if it is in one, with EINTR.
-func (h *Host) Signal(thread int64) {
+// signal ends a thread's wait, if it is in one, with EINTR.
+func (h *Host) signal(thread int64) {
 	h.waits.Lock()
 	defer h.waits.Unlock()
 	if waiting := h.waits.byThread[thread]; waiting != nil {
@@ -127,7 +137,7 @@ func (h *Host) poll(t *machine.Thread, on *Descriptor, fds []unix.PollFd, timeou
 	if ready, err = pollFor(fds, 0); ready > 0 || err != nil || timeout == 0 {
 		return ready, err
 	}
-	thread := ThreadID(t)
+	thread := threadID(t)
 	bell, err := h.waits.enter(thread, on)
 	if err != nil {
 		return 0, err
@@ -137,7 +147,7 @@ func (h *Host) poll(t *machine.Thread, on *Descriptor, fds []unix.PollFd, timeou
 		return 0, unix.EINTR
 	}
 	watched := append(fds, unix.PollFd{Fd: int32(bell), Events: unix.POLLIN}) //nolint:gocritic // copied back below
-	if stopped := t.Blocking(func() { h.Signal(thread) }, func() { ready, err = pollFor(watched, timeout) }); stopped != nil {
+	if stopped := t.Blocking(func() { h.signal(thread) }, func() { ready, err = pollFor(watched, timeout) }); stopped != nil {
 		return 0, stopped
 	}
 	if watched[len(fds)].Revents != 0 {
