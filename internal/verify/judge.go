@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func displayName(internal string) string {
 
 func (j *Job) judge(ctx context.Context, file classFile) Result {
 	name := file.path[:len(file.path)-len(path.Ext(file.path))]
-	r := Result{Class: classfile.BinaryName(name), Source: file.source, OK: true, Status: Passed}
+	r := Result{Class: classfile.BinaryName(name), Source: cmp.Or(file.typed, file.entry.Location()), OK: true, Status: Passed}
 	if file.since > j.targets.release {
 		r.Status, r.Message = Skipped, fmt.Sprintf("only Java %d and later read it", file.since)
 		return r

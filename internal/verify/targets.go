@@ -29,7 +29,7 @@ const (
 // A classFile is one file to be judged.
 type classFile struct {
 	entry  classpath.Entry
-	source string // as the user would write it
+	typed  string // its name on the command line, if it is a target itself
 	path   string // that a loader would ask for it by, such as "a/B.class"
 	module string // if it is in the JDK's image
 	since  int    // the N of META-INF/versions/N/, or 0
@@ -111,7 +111,7 @@ func (t *targets) addClassFile(name string) error {
 	if !found {
 		return &classpath.Error{Location: name, Err: os.ErrNotExist}
 	}
-	file := classFile{entry: entry, source: name, path: base}
+	file := classFile{entry: entry, typed: name, path: base}
 	if declared := declaredPath(entry); declared != "" {
 		file.path = declared
 		t.index(declared, entry)
@@ -153,7 +153,7 @@ func (t *targets) addImage(module string, open func() (*classpath.Image, error))
 		}
 		for _, entry := range entries {
 			if hasExtension(entry.Name(), ".class") {
-				t.files = append(t.files, classFile{entry: entry, source: entry.Location(), path: entry.Name(), module: name})
+				t.files = append(t.files, classFile{entry: entry, path: entry.Name(), module: name})
 			}
 		}
 	}
@@ -175,6 +175,7 @@ func (t *targets) addSource(source *classpath.Source) error {
 			t.withClassPath = append(t.withClassPath, source.Location())
 		}
 	}
+	t.files = slices.Grow(t.files, len(entries))
 	var archives []classpath.Entry
 	var versioned *classpath.Source
 	if source.MultiRelease() {
@@ -219,7 +220,7 @@ func (t *targets) countNested(archive classpath.Entry) error {
 
 // addEntry adds a class file. If that is in a multi-release jar, versioned is the jar as the release sees it.
 func (t *targets) addEntry(entry classpath.Entry, versioned *classpath.Source) {
-	file := classFile{entry: entry, source: entry.Location(), path: entry.Name()}
+	file := classFile{entry: entry, path: entry.Name()}
 	for _, root := range [...]string{"BOOT-INF/classes/", "WEB-INF/classes/"} {
 		file.path = strings.TrimPrefix(file.path, root)
 	}
