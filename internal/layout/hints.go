@@ -11,8 +11,10 @@ import (
 	"github.com/gojvm/gojvm/loader"
 )
 
-// maxNamesakes bounds the hints about files with the same simple name.
-const maxNamesakes = 3
+const (
+	maxNamesakes   = 3 // hints about files with the same simple name
+	maxMemberDepth = 4 // dots of a name that are tried as dollars
+)
 
 // A catalog is what the layout's archives hold. It is made at the first miss.
 // Directories are left out: one may be a whole home directory.
@@ -29,10 +31,10 @@ func (l *Layout) catalogued() *catalog {
 	}
 	c := &catalog{byBase: map[string][]classpath.Entry{}, packages: map[string]*classpath.Source{}}
 	for holder := range l.System.Loaders() {
-		c.sources = append(c.sources, slices.DeleteFunc(holder.Sources(), func(s *classpath.Source) bool { return s.Kind() == classpath.Module })...)
+		c.sources = append(c.sources, holder.Sources()...)
 	}
 	for _, s := range c.sources {
-		if s.Kind() == classpath.Directory {
+		if s.Kind() == classpath.Directory || s.Kind() == classpath.Module {
 			continue
 		}
 		entries, _ := s.ForRelease(0).Entries()
@@ -66,7 +68,7 @@ func (l *Layout) hints(file string, unreached []loader.Resource) []string {
 	hints := slices.Concat(l.unreachedHints(file, unreached), l.jdkHints(file), c.misplacedHints(file, l))
 	if len(hints) == 0 {
 		hints = c.spellingHints(file)
-		if holder := c.packages[path.Dir(file)+"/"]; holder != nil && strings.HasSuffix(file, ".class") {
+		if holder := c.packages[path.Dir(file)+"/"]; holder != nil && hints == nil && strings.HasSuffix(file, ".class") {
 			hints = append(hints, fmt.Sprintf("%s has the package but not this class; it may be another version", holder))
 		}
 		for _, skipped := range l.Skipped {
@@ -129,8 +131,8 @@ func (c *catalog) misplacedHints(file string, l *Layout) (hints []string) {
 			hints = append(hints, e.Location()+" is not searched: "+advice)
 		}
 	}
-	for _, s := range c.sources {
-		if l.Boot == nil {
+	if l.Boot == nil {
+		for _, s := range c.sources {
 			note(s, "BOOT-INF/classes/"+file, "give a Spring Boot archive with -jar")
 			note(s, "WEB-INF/classes/"+file, "give a web application with --webapp")
 		}
@@ -163,8 +165,10 @@ func (c *catalog) spellingHints(file string) (hints []string) {
 		}
 		hints = append(hints, fmt.Sprintf("did you mean %s, in %s?", name, e.Source()))
 	}
-	for member := file; strings.Contains(member, "/"); {
-		member = path.Dir(member) + "$" + path.Base(member)
+	member := file
+	for range min(strings.Count(file, "/"), maxMemberDepth) {
+		last := strings.LastIndexByte(member, '/')
+		member = member[:last] + "$" + member[last+1:]
 		for _, s := range c.sources {
 			if e, found := s.Find(member); found {
 				offer(e)

@@ -28,13 +28,17 @@ type Answer struct {
 func (l *Layout) Which(ctx context.Context, name string) Answer {
 	answer := l.ask(ctx, name, looksLikeResource(name))
 	if answer.Found == nil {
+		// A class that is missed is not then found as a folder of that name.
 		other := l.ask(ctx, name, !answer.IsResource)
-		if found := other.Found; found != nil && (found.Source == nil || !found.Entry.IsDir()) {
+		if found := other.Found; found != nil && (!other.IsResource || !found.Entry.IsDir()) {
 			answer = other
 		}
 	}
 	if answer.Found == nil {
 		answer.Hints = l.hints(fileOf(name, answer.IsResource), answer.Lost)
+		if answer.Hints == nil && answer.IsResource && !strings.Contains(name, "/") {
+			answer.Hints = l.hints(fileOf(name, false), nil)
+		}
 		return answer
 	}
 	answer.Warnings = append(answer.Warnings, l.orderWarnings(answer.Explanation)...)
