@@ -44,6 +44,30 @@ func (k Kind) Size() uintptr {
 	return wordSize
 }
 
+// Wrapper names the class that boxes a primitive kind.
+func (k Kind) Wrapper() string {
+	switch k {
+	case KindBoolean:
+		return "java/lang/Boolean"
+	case KindByte:
+		return "java/lang/Byte"
+	case KindChar:
+		return "java/lang/Character"
+	case KindShort:
+		return "java/lang/Short"
+	case KindInt:
+		return "java/lang/Integer"
+	case KindLong:
+		return "java/lang/Long"
+	case KindFloat:
+		return "java/lang/Float"
+	}
+	return "java/lang/Double"
+}
+
+// PrimitiveKinds lists the kinds that have a wrapper, the most used first.
+const PrimitiveKinds = "IJZDCBSF"
+
 // A Place is the address of a field, an element or memory outside the heap.
 type Place struct{ p unsafe.Pointer }
 

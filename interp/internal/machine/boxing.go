@@ -7,36 +7,13 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
 
-// wrapperOf names the class that boxes a primitive kind.
-func wrapperOf(k heap.Kind) string {
-	switch k {
-	case heap.KindBoolean:
-		return "java/lang/Boolean"
-	case heap.KindByte:
-		return "java/lang/Byte"
-	case heap.KindChar:
-		return "java/lang/Character"
-	case heap.KindShort:
-		return "java/lang/Short"
-	case heap.KindInt:
-		return "java/lang/Integer"
-	case heap.KindLong:
-		return "java/lang/Long"
-	case heap.KindFloat:
-		return "java/lang/Float"
-	}
-	return "java/lang/Double"
-}
-
-const primitiveKinds = "IJZDCBSF"
-
-// wrappers holds the field "value" of each wrapper class, in the order of primitiveKinds.
-type wrappers [len(primitiveKinds)]atomic.Pointer[heap.Field]
+// wrappers holds the field "value" of each wrapper class, in the order of heap.PrimitiveKinds.
+type wrappers [len(heap.PrimitiveKinds)]atomic.Pointer[heap.Field]
 
 func (vm *VM) wrapperField(i int) *heap.Field {
 	f := vm.wrappers[i].Load()
 	if f == nil {
-		f = vm.JDKClass(wrapperOf(heap.Kind(primitiveKinds[i]))).Field("value")
+		f = vm.JDKClass(heap.Kind(heap.PrimitiveKinds[i]).Wrapper()).Field("value")
 		vm.wrappers[i].Store(f)
 	}
 	return f
@@ -50,7 +27,7 @@ func (t *Thread) Box(k heap.Kind, v heap.Value) (*heap.Object, error) {
 	case heap.KindVoid:
 		return nil, nil
 	}
-	f := t.vm.wrapperField(strings.IndexByte(primitiveKinds, byte(k)))
+	f := t.vm.wrapperField(strings.IndexByte(heap.PrimitiveKinds, byte(k)))
 	box := f.Class.Allocate()
 	f.Set(box, v)
 	return box, t.Initialize(f.Class)
@@ -58,7 +35,7 @@ func (t *Thread) Box(k heap.Kind, v heap.Value) (*heap.Object, error) {
 
 // Unbox returns the primitive in a wrapper. For null and other objects the kind is KindRef.
 func (vm *VM) Unbox(o *heap.Object) (heap.Value, heap.Kind) {
-	for i := 0; o != nil && i < len(primitiveKinds); i++ {
+	for i := 0; o != nil && i < len(heap.PrimitiveKinds); i++ {
 		if f := vm.wrapperField(i); f.Class == o.Class() {
 			return f.Get(o), f.Kind
 		}

@@ -19,6 +19,7 @@ type callSite struct {
 	appendix *heap.Object
 
 	owner       *heap.Class // the interface that invokeinterface names
+	body        Native      // of an invokedynamic that was linked in Go
 	intrinsic   Intrinsic
 	hasReceiver bool
 }

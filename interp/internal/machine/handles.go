@@ -11,7 +11,13 @@ import (
 // resolveDynamicCall links an invokedynamic instruction (JVMS §5.4.3.6).
 func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
 	pool := t.top.code.Pool
+	dynamic := pool.File().Pool.Dynamic(index)
 	linked, err := t.once(constantKey{pool, index, in}, func() (heap.Value, error) {
+		if linker := t.vm.Options.Natives.Linker; linker != nil {
+			if link := linker(t, pool, dynamic, bootstrapSpecifier(pool, dynamic)); link.Constant != nil || link.Body != nil {
+				return heap.Ref(heap.Box(t.vm.known.object, &callSite{appendix: link.Constant, body: link.Body})), nil
+			}
+		}
 		return t.linkAdapter(func(appendix heap.Value) (heap.Value, error) {
 			return t.bootstrap(pool, index, "linkCallSite", "["+objectType+")Ljava/lang/invoke/MemberName;", appendix)
 		})
@@ -19,7 +25,21 @@ func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
 	if err != nil {
 		return err
 	}
-	return t.patchAdapter(in, heap.Unbox[*callSite](linked.Ref))
+	switch site := heap.Unbox[*callSite](linked.Ref); {
+	case site.body != nil:
+		return t.patch(in, rewrite{op: ir.CallInFrame, k: int32(paramCount(dynamic.Descriptor)), p: unsafe.Pointer(site)})
+	case site.target == nil:
+		return t.patchConstant(in, heap.KindRef, heap.Ref(site.appendix))
+	default:
+		return t.patchAdapter(in, site)
+	}
+}
+
+func paramCount(descriptor string) (n int) {
+	for range classfile.ParamTypes(descriptor) {
+		n++
+	}
+	return n
 }
 
 // linkAdapter calls one of the JDK's linkers, which answers with a method to call
@@ -45,11 +65,7 @@ func (t *Thread) patchAdapter(in *ir.Instr, site *callSite) error {
 // resolvePolymorphicCall links a call of a MethodHandle or VarHandle (JVMS §2.9.3).
 func (t *Thread) resolvePolymorphicCall(in *ir.Instr, m *heap.Method, descriptor string) error {
 	if m.Def.Name() == "invokeBasic" || m.Def.IsStatic() {
-		args := 0
-		for range classfile.ParamTypes(descriptor) {
-			args++
-		}
-		op := ir.CallLinked
+		op, args := ir.CallLinked, paramCount(descriptor)
 		if !m.Def.IsStatic() {
 			op, args = ir.CallBasic, args+1
 		}

@@ -39,8 +39,17 @@ type Intrinsic func(t *Thread, a Args) (heap.Value, bool)
 
 // A Registry says which methods of the JDK are written in Go.
 type Registry struct {
+	// Linker is offered each invokedynamic before the JDK is. It declines with the zero Link.
+	Linker func(*Thread, *loader.Pool, classfile.Dynamic, classfile.BootstrapMethod) Link
+
 	byClass   map[string][]func(*Bindings)
 	onDefined []func(context.Context, *VM, *loader.Class)
+}
+
+// A Link says what an invokedynamic does: give a constant, or run a function in the caller's frame.
+type Link struct {
+	Constant *heap.Object
+	Body     Native
 }
 
 // OnDefined registers a function that is told of each new class.

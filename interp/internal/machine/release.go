@@ -40,3 +40,6 @@ func (r Release) SourceLauncher() string {
 	}
 	return "jdk.compiler/com.sun.tools.javac.launcher.Main"
 }
+
+// NumbersLambdas says whether the name of a lambda's class has a serial number.
+func (r Release) NumbersLambdas() bool { return r < 21 }

@@ -29,6 +29,19 @@ func (vm *VM) stringOver(value *heap.Object, coder int) *heap.Object {
 	return s
 }
 
+// AllocateString makes a string of so many chars, within the heap limit, for the caller to fill in.
+func (t *Thread) AllocateString(chars int, wide bool) (s *heap.Object, content []byte, err error) {
+	coder := latin1
+	if wide {
+		coder = utf16Coder
+	}
+	value, err := t.NewArray(t.vm.known.byteArray, chars<<coder)
+	if err != nil {
+		return nil, nil, err
+	}
+	return t.vm.stringOver(value, coder), value.Bytes(), nil
+}
+
 // NewBytes makes a byte array of a copy of data, which is not counted against the heap limit.
 func (vm *VM) NewBytes(data []byte) *heap.Object {
 	array := vm.known.byteArray.AllocateArray(len(data))

@@ -4,6 +4,7 @@ package natives
 
 import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/bootstraps"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
@@ -20,6 +21,7 @@ func Registry() *machine.Registry {
 		process.Register,
 		host.Register,
 		lang.Register,
+		bootstraps.Register,
 		misc.Register,
 		files.Register,
 	} {
