@@ -2,7 +2,6 @@ package verifier
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 
@@ -41,7 +40,7 @@ func (c *checker) findInstructions() {
 		if size == 0 {
 			size = c.irregularSize(pc)
 		}
-		if size <= 0 || size > len(code)-pc {
+		if size == 0 || size > len(code)-pc {
 			c.in.PC = pc
 			c.reject(staticRules, "Bad instruction")
 			return
@@ -61,31 +60,23 @@ const (
 )
 
 // irregularSize returns the size that HotSpot finds for an instruction of no
-// fixed size, even an illegal one. It is not positive if HotSpot gives up.
+// fixed size, even an illegal one. It is 0 if HotSpot gives up.
 func (c *checker) irregularSize(pc int) int {
 	code := c.code.Bytecode
 	if c.in.Decode(code, pc) == nil {
 		return c.in.Len
 	}
-	op := classfile.Opcode(code[pc])
-	if i := int(op) - firstPrivateOpcode; i >= 0 && i < len(privateOpcodeSizes) {
-		if privateOpcodeSizes[i] != 's' {
-			return int(privateOpcodeSizes[i] - '0')
-		}
-		op = classfile.OpLookupswitch
+	switch i := int(code[pc]) - firstPrivateOpcode; {
+	case i < 0 || i >= len(privateOpcodeSizes):
+		return 0
+	case privateOpcodeSizes[i] != 's':
+		return int(privateOpcodeSizes[i] - '0')
 	}
-	operands := (pc + 4) &^ 3
-	word := func(i int) int64 { return int64(int32(binary.BigEndian.Uint32(code[operands+4*i:]))) }
-	var words int64
-	switch {
-	case op == classfile.OpLookupswitch && operands+8 <= len(code):
-		words = 2 + 2*word(1)
-	case op == classfile.OpTableswitch && operands+12 <= len(code) && c.opts.Release < 22:
-		words = 4 + word(2) - word(1)
-	default:
+	pairs := (pc+4)&^3 + 8
+	if pairs > len(code) {
 		return 0
 	}
-	return operands - pc + 4*int(min(max(words, -1), int64(len(code))))
+	return pairs - pc + 8*int(min(binary.BigEndian.Uint32(code[pairs-4:]), math.MaxUint16))
 }
 
 func (c *checker) readHandlers() {
@@ -145,7 +136,7 @@ func (c *checker) checkCode() {
 			c.reject(methodRules, "Expecting a stack map frame")
 		}
 		if decodeErr != nil {
-			c.rejectUndecodable(decodeErr)
+			c.rejectOpcode()
 			return
 		}
 
@@ -164,17 +155,6 @@ func (c *checker) checkCode() {
 	}
 	if reachable {
 		c.reject(methodRules, "Control flow falls through code end")
-	}
-}
-
-func (c *checker) rejectUndecodable(err error) {
-	switch op := classfile.Opcode(c.code.Bytecode[c.in.PC]); {
-	case !errors.Is(err, classfile.ErrBadSwitch):
-		c.rejectf(staticRules, "Bad instruction: %02x", int(op))
-	case op == classfile.OpTableswitch:
-		c.reject(staticRules, "low must be less than or equal to high in tableswitch")
-	default:
-		c.reject(staticRules, "number of keys in lookupswitch less than 0")
 	}
 }
 

@@ -22,7 +22,7 @@ func (c *checker) step(covered bool) {
 	case classfile.OpReturn:
 		c.checkReturn()
 	case classfile.OpJsr, classfile.OpJsrW, classfile.OpRet:
-		c.rejectf(staticRules, "Bad instruction: %02x", int(in.Op))
+		c.rejectOpcode()
 	default:
 		c.execute()
 		if hasTarget(in.Op) {
@@ -34,6 +34,8 @@ func (c *checker) step(covered bool) {
 		}
 	}
 }
+
+func (c *checker) rejectOpcode() { c.rejectf(staticRules, "Bad instruction: %02x", int(c.in.Op)) }
 
 // hasTarget is true of the branches and switches.
 func hasTarget(op classfile.Opcode) bool {

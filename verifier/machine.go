@@ -174,7 +174,8 @@ func (m *machine) popSlot() vtype {
 // popPrimitive pops an int, float, long or double.
 func (m *machine) popPrimitive(want vtype) {
 	got := m.popSlot()
-	if want.isWide() && (got == want.half() || m.height == 0 && !m.inferring) {
+	// Given one slot for two, HotSpot's arithmetic and stores speak of an underflow.
+	if want.isWide() && (got == want.half() || m.height == 0 && !m.inferring && m.in.Op < classfile.OpIreturn) {
 		got = m.popSlot()
 	}
 	if got != want {

@@ -40,6 +40,9 @@ type Job struct {
 	loader    *loader.Loader
 	modules   map[string]*loader.Loader
 
+	mu     sync.Mutex
+	rivals map[folder]*loader.Loader // see loaderFor
+
 	assuming bool
 	retained atomic.Int64 // bytes of the targets' classes that were loaded just to be judged
 }
@@ -97,7 +100,8 @@ func (j *Job) makeLoaders(opts Options) (err error) {
 	if j.system, err = loader.NewSystem(system); err != nil {
 		return err
 	}
-	j.loader = j.system.NewLoader("verify", j.system.App(), loader.PolicyFunc(j.search))
+	j.loader = j.newLoader(&j.targets, j.libraries)
+	j.rivals = map[folder]*loader.Loader{}
 	if isLibrary {
 		j.loader = j.system.Bootstrap()
 		boot := j.system.BootPath()
@@ -115,11 +119,45 @@ func (j *Job) makeLoaders(opts Options) (err error) {
 	return nil
 }
 
-// search looks in the targets, then the class path, then the JDK, which alone may supply java.*.
-func (j *Job) search(q *loader.Query) {
-	_ = q.Loaded() ||
-		!strings.HasPrefix(q.Name(), "java/") && (q.Find(&j.targets, "the targets") || q.Find(j.libraries, "the class path")) ||
-		q.Delegate(j.system.App(), "the JDK")
+// newLoader returns a loader that looks in each place and then in the JDK, which alone may supply java.*.
+func (j *Job) newLoader(places ...loader.Finder) *loader.Loader {
+	jdk := j.system.App()
+	return j.system.NewLoader("verify", jdk, loader.PolicyFunc(func(q *loader.Query) {
+		for _, place := range places {
+			if !strings.HasPrefix(q.Name(), "java/") && q.Find(place, "the targets and the class path") {
+				return
+			}
+		}
+		q.Delegate(jdk, "the JDK")
+	}))
+}
+
+// A folder is the root of some packages within a source.
+type folder struct {
+	source *classpath.Source
+	prefix string
+}
+
+func (f folder) Find(path string) (classpath.Entry, bool) { return f.source.Find(f.prefix + path) }
+
+// loaderFor returns the loader to judge a file in. A class that an earlier one
+// hides belongs to another version of some library, so it sees its own neighbors first.
+func (j *Job) loaderFor(file classFile) *loader.Loader {
+	first, indexed := j.targets.byPath[file.path]
+	hidden := indexed && first != file.entry && first.Location() != file.entry.Location()
+	if !hidden || file.module != "" || file.typed != "" || j.loader == j.system.Bootstrap() {
+		return j.modules[file.module]
+	}
+	own := folder{source: file.entry.Source()}
+	if file.since == 0 {
+		own.prefix = strings.TrimSuffix(file.entry.Name(), file.path)
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.rivals[own] == nil {
+		j.rivals[own] = j.newLoader(folder{own.source.ForRelease(j.targets.release), own.prefix}, &j.targets, j.libraries)
+	}
+	return j.rivals[own]
 }
 
 // Len returns the number of class files.

@@ -91,7 +91,7 @@ func (j *Job) judge(ctx context.Context, file classFile) Result {
 			return r
 		}
 	}
-	class, err := j.modules[file.module].Verify(ctx, "", data, func(a verifier.Assumption) {
+	class, err := j.loaderFor(file).Verify(ctx, "", data, func(a verifier.Assumption) {
 		r.Assumptions = append(r.Assumptions, Assumption{displayName(a.Missing), displayName(a.From) + " is assignable to " + displayName(a.To)})
 	})
 	if class != nil {

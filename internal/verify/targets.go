@@ -233,7 +233,7 @@ func (t *targets) addEntry(entry classpath.Entry, versioned *classpath.Source) {
 	t.files = append(t.files, file)
 
 	if versioned != nil {
-		if chosen, found := versioned.Find(file.path); found {
+		if chosen, found := versioned.Find(file.path); found && chosen.RealName() != file.path {
 			t.index(file.path, chosen)
 		}
 	}

@@ -72,6 +72,7 @@ func TestWhereClassesAreFound(t *testing.T) {
 		"my out é/classes/a/Base.class": base["a/Base.class"], "my out é/classes/a/Sub.class": sub["a/Sub.class"],
 		"copy.bin":     base["a/Base.class"],
 		"lib/base.jar": testjdk.Zip(t, base), "bad.jar": testjdk.Zip(t, badBase), "sub.jar": testjdk.Zip(t, sub),
+		"bad-pair.jar": testjdk.Zip(t, badBase, sub), "good-pair.jar": testjdk.Zip(t, base, sub),
 		"linked.jar": testjdk.Zip(t, files{testjdk.ManifestName: testjdk.Manifest("Class-Path: lib/base.jar")}, sub),
 		"app.war":    testjdk.Zip(t, files{"WEB-INF/classes/a/Base.class": base["a/Base.class"], "WEB-INF/lib/sub.jar": testjdk.Zip(t, sub)}),
 	})
@@ -90,6 +91,7 @@ func TestWhereClassesAreFound(t *testing.T) {
 		{[]string{"app.war"}, "", both},
 		{[]string{"sub.jar"}, "", []string{"a.Sub incomplete a.Base"}},
 		{[]string{"sub.jar"}, "lib/*", []string{"a.Sub passed"}},
+		{[]string{"bad-pair.jar", "good-pair.jar"}, "", []string{"a.Base invalid", "a.Sub blocked a.Base", "a.Base passed", "a.Sub passed"}},
 		{[]string{"linked.jar"}, "bad.jar", []string{"a.Sub passed"}},
 		{[]string{"sub.jar", "bad.jar"}, "lib/base.jar", []string{"a.Sub blocked a.Base", "a.Base invalid"}},
 		{[]string{"lib/base.jar", "bad.jar", "sub.jar"}, "", []string{"a.Base passed", "a.Base invalid", "a.Sub passed"}},
