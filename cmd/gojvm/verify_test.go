@@ -63,4 +63,6 @@ Supply the 1 missing class with -cp, or pass --allow-missing.
 	check("Sub.class", 0, assumed, "no JDK found")
 	t.Setenv("JAVA_HOME", home)
 	check("jrt:/java.transaction.xa --format=text", 0, "4 classes: 4 passed\n", "")
+	check("jrt:/java.base/java/lang/String.class", 0, "1 class: 1 passed\n", "")
+	check("jrt:/java.base/java/lang/Str", 2, "", "jrt:/java.base/java/lang/Str: file does not exist")
 }

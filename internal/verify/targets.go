@@ -55,9 +55,9 @@ type targets struct {
 func (t *targets) add(name string, image func() (*classpath.Image, error)) {
 	t.nested.archives, t.nested.entries, t.nested.bytes = 0, 0, 0
 	var err error
-	switch module, inImage := strings.CutPrefix(name, imagePrefix); {
+	switch rest, inImage := strings.CutPrefix(name, imagePrefix); {
 	case inImage:
-		err = t.addImage(strings.TrimSuffix(module, "/"), image)
+		err = t.addImage(strings.TrimSuffix(rest, "/"), image)
 	case isClassFile(name):
 		err = t.addClassFile(name)
 	default:
@@ -133,12 +133,14 @@ func declaredPath(entry classpath.Entry) string {
 	return classfile.DecodeString(class.Name()) + ".class"
 }
 
-func (t *targets) addImage(module string, open func() (*classpath.Image, error)) error {
+// addImage adds the JDK's classes: all, or those of a module, or of a folder or file in one.
+func (t *targets) addImage(target string, open func() (*classpath.Image, error)) error {
 	image, err := open()
 	if err != nil {
-		return &classpath.Error{Location: imagePrefix + module, Err: err}
+		return &classpath.Error{Location: imagePrefix + target, Err: err}
 	}
-	modules := []string{module}
+	module, within, _ := strings.Cut(target, "/")
+	modules, before := []string{module}, len(t.files)
 	if module == "" {
 		modules = image.Modules()
 	}
@@ -152,10 +154,13 @@ func (t *targets) addImage(module string, open func() (*classpath.Image, error))
 			return err
 		}
 		for _, entry := range entries {
-			if hasExtension(entry.Name(), ".class") {
-				t.files = append(t.files, classFile{entry: entry, path: entry.Name(), module: name})
+			if at := entry.Name(); hasExtension(at, ".class") && (within == "" || at == within || strings.HasPrefix(at, within+"/")) {
+				t.files = append(t.files, classFile{entry: entry, path: at, module: name})
 			}
 		}
+	}
+	if len(t.files) == before {
+		return &classpath.Error{Location: imagePrefix + target, Err: os.ErrNotExist}
 	}
 	return nil
 }
