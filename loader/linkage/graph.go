@@ -2,7 +2,6 @@ package linkage
 
 import (
 	"slices"
-	"strings"
 
 	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/loader"
@@ -171,7 +170,9 @@ func (c *checker) explore() {
 		}
 		if !k.resolved.reached {
 			c.arrive(&k.initialized, route{doubt: d})
-			c.annotations(&k.initialized, d|uncertain)
+		}
+		if k.isAnnotated() { // some framework is likely to look at it
+			c.arrive(&k.reflected, route{doubt: k.initialized.doubt | k.resolved.doubt | uncertain})
 		}
 	})
 }
@@ -323,10 +324,8 @@ func (c *checker) visitClass(n *node) {
 		if k.loaded == nil {
 			return
 		}
-		for _, super := range append(slices.Clone(k.loaded.Interfaces()), k.loaded.Super()) {
-			if s := c.byClass[super]; s != nil && !super.IsInterface() {
-				c.arrive(&s.initialized, onward)
-			}
+		if super := c.byClass[k.loaded.Super()]; super != nil {
+			c.arrive(&super.initialized, onward)
 		}
 		if m := k.loaded.DeclaredMethod("<clinit>", "()V"); m != nil {
 			c.arrive(&k.methods[m.Index()], onward)
@@ -355,68 +354,6 @@ func (c *checker) callBacks(k *class, p route) {
 					c.arrive(c.methodNode(selected), p)
 				}
 			}
-		}
-	}
-}
-
-// reflect guesses what a framework does with a class that it is given the name of: it makes
-// an instance, calls the annotated methods, and goes on to the classes in the annotations.
-func (c *checker) reflect(k *class, p route) {
-	c.arrive(&k.initialized, p)
-	if k.loaded == nil {
-		return
-	}
-	if k.loaded.CheckInstantiable() == nil {
-		c.arrive(&k.created, p)
-	}
-	for i := range k.methods {
-		n := &k.methods[i]
-		if _, annotated := n.method.Member().Attribute("RuntimeVisibleAnnotations"); annotated || n.method.Name() == "<init>" {
-			c.arrive(n, p)
-		}
-	}
-	c.annotations(&k.reflected, p.doubt)
-}
-
-// annotations reaches the classes that an annotated class names in its annotations or has nested in it.
-func (c *checker) annotations(from *node, d doubt) {
-	k := from.class
-	if k.loaded == nil {
-		return
-	}
-	file := k.loaded.File()
-	if _, annotated := file.Attribute("RuntimeVisibleAnnotations"); !annotated {
-		return
-	}
-	reflect := func(name string) {
-		if other := c.locate(k.home.loader, name); other != nil && other.visible {
-			c.arrive(&other.reflected, route{from, 0, d})
-		}
-	}
-	var visit func(value any)
-	visit = func(value any) {
-		switch v := value.(type) {
-		case cf.Type:
-			reflect(v.ClassName())
-		case cf.Annotation:
-			reflect(v.Type.ClassName())
-			for _, element := range v.Elements {
-				visit(element.Value)
-			}
-		case []any:
-			for _, element := range v {
-				visit(element)
-			}
-		}
-	}
-	annotations, _ := file.Annotations() // malformed ones fail only when they are read
-	for _, a := range annotations {
-		visit(a)
-	}
-	nested, _ := file.InnerClasses()
-	for _, inner := range nested {
-		if inner.Outer == k.name && strings.HasPrefix(inner.Inner, k.name) {
-			reflect(inner.Inner)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package linkage
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	cf "github.com/gojvm/gojvm/classfile"
@@ -47,6 +48,9 @@ func (c *checker) reportFaults() {
 		for _, f := range k.faults {
 			j.reportInstruction(k, f)
 		}
+		if k.reflected.reached && k.err == nil {
+			j.reportSignatures(k)
+		}
 	}
 	for _, f := range c.undispatched {
 		j.reportDispatch(f)
@@ -60,15 +64,16 @@ func (c *checker) reportFaults() {
 
 // A suspect is a fault with its circumstances.
 type suspect struct {
-	class   *class
-	in      *node // the method at fault, if one is
-	pc      int
-	named   string // the class through which it meets the error, if any
-	err     *loader.Error
-	reached bool
-	doubt   doubt
-	via     route
-	excuse  string // overrules the usual judgement
+	class       *class
+	in          *node // the method at fault, if one is
+	pc          int
+	named       string // the class through which it meets the error, if any
+	err         *loader.Error
+	reached     bool
+	doubt       doubt
+	via         route
+	declaration fmt.Stringer // the member whose declaration is at fault, if that is so
+	excuse      string       // overrules the usual judgement
 }
 
 func (j *judge) reportClass(k *class) {
@@ -86,6 +91,37 @@ func (j *judge) reportInstruction(k *class, f fault) {
 		s.via = f.in.via
 	}
 	j.reportSuspect(s)
+}
+
+// reportSignatures reports the classes that only the declarations of k's members name.
+// Linking leaves those alone, but reflection loads them all when it lists the members.
+func (j *judge) reportSignatures(k *class) {
+	seen := map[cf.Type]bool{}
+	need := func(t cf.Type, member fmt.Stringer) {
+		if !t.IsReference() || seen[t] {
+			return
+		}
+		seen[t] = true
+		if _, err := k.loaded.Need(j.ctx, t.ClassName()); err != nil {
+			j.reportSuspect(suspect{
+				class: k, err: asLoaderError(err), reached: true, doubt: k.reflected.doubt, via: k.reflected.via,
+				declaration: member,
+			})
+		}
+	}
+	for _, m := range k.loaded.Methods() {
+		for t := range cf.ParamTypes(m.Descriptor()) {
+			need(t, m)
+		}
+		need(cf.ReturnType(m.Descriptor()), m)
+		thrown, _ := m.Member().Exceptions() // the format check has refused a malformed list
+		for _, name := range thrown {
+			need(cf.TypeOfClass(name), m)
+		}
+	}
+	for _, f := range k.loaded.Fields() {
+		need(cf.Type(f.Descriptor()), f)
+	}
 }
 
 func (j *judge) reportDispatch(f dispatchFault) {
@@ -157,6 +193,9 @@ func (j *judge) reportSuspect(s suspect) {
 		f.Chain = chain(s.via)
 	}
 	f.Cause, f.Hint = j.explain(s, t)
+	if s.declaration != nil && f.Hint == "" {
+		f.Hint = "reflection on the class loads what the declaration of " + cf.DecodeString(s.declaration.String()) + " names"
+	}
 	if repeated {
 		f.Severity = Error
 		j.report.Findings[earlier] = f
@@ -174,6 +213,10 @@ func (j *judge) excuse(s suspect, t *target) string {
 		return "the application does not reach it"
 	case s.doubt.catches(s.err.Kind):
 		return "a handler catches this error"
+	case s.err.Kind == loader.AbstractMethodError && s.class.isClojure():
+		return "Clojure lets a type leave out methods of its interfaces"
+	case s.declaration != nil && s.class.role == own && !s.class.isAnnotated():
+		return "it fails only if the members of the class are listed by reflection"
 	case missing && s.doubt&conditional != 0 && s.class.home.importsOptionally(packageOf(t.name)):
 		return "the manifest of " + s.class.home.String() + " imports the package as optional"
 	case s.class.role == own && missing && j.probed[familyOf(t.name)] && s.doubt&conditional != 0 && t.packageHome == nil:

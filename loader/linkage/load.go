@@ -3,6 +3,7 @@ package linkage
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,6 +27,18 @@ type class struct {
 	probes  []string // missing classes that its strings name, as for Class.forName
 
 	resolved, initialized, created, reflected node
+}
+
+func (k *class) isAnnotated() bool {
+	if k.loaded == nil {
+		return false
+	}
+	_, annotated := k.loaded.File().Attribute(visibleAnnotations)
+	return annotated
+}
+
+func (k *class) isClojure() bool {
+	return k.loaded != nil && strings.HasPrefix(path.Ext(k.loaded.File().SourceFile()), ".clj")
 }
 
 // load loads every class through its own loader.

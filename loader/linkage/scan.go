@@ -138,7 +138,7 @@ func (s *scanner) create(index int) {
 	}
 }
 
-// owner resolves the class of a member reference. It is nil if that fails, or if not all its members are known.
+// owner resolves the class of a member reference. It is nil if that fails.
 func (s *scanner) owner(index int) *loader.Class {
 	classIndex, _ := s.constants.Operands(index)
 	return s.resolveClass(classIndex)
