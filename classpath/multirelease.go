@@ -43,7 +43,7 @@ func (s *Source) availableVersions() []int {
 	var versions []int
 	if s.kind == Jar {
 		versions = s.store.(*zipStore).versions
-	} else if s.outer != nil {
+	} else if s.versioned {
 		items, _ := s.store.list(s.prefix + versionsFolder) // an archive's list cannot fail
 		for _, it := range items {
 			versions = appendVersion(versions, it.name[len(s.prefix+versionsFolder):])
@@ -61,25 +61,23 @@ func appendVersion(versions []int, name string) []int {
 	return versions
 }
 
-// WithManifestOf returns a folder of a jar as if it were a jar with outer's
-// manifest, which is how Spring Boot treats BOOT-INF/classes. Any other source
-// is returned as it is.
-func (s *Source) WithManifestOf(outer *Source) *Source {
+// AsJar returns a folder of a jar as if it were a jar with that manifest, and
+// multi-release or not, which is how Spring Boot treats BOOT-INF/classes. Any
+// other source is returned as it is.
+func (s *Source) AsJar(manifest *Manifest, multiRelease bool) *Source {
 	if s.kind != JarFolder {
 		return s
 	}
 	view := *s
-	view.outer, view.manifest = outer, outer.manifest
+	view.manifest = func() (*Manifest, error) { return manifest, nil }
+	view.versioned, view.versions = multiRelease, nil
 	return &view
 }
 
 // MultiRelease reports whether s is a jar that declares itself multi-release.
 func (s *Source) MultiRelease() bool {
-	if s.outer != nil {
-		return s.outer.MultiRelease()
-	}
 	if s.kind != Jar {
-		return false
+		return s.versioned
 	}
 	// The JDK wants the header on one line, and reads only the main section.
 	data, _, _ := s.manifestBytes()

@@ -41,12 +41,12 @@ type item struct {
 // A Source is one place that holds classes and resources.
 type Source struct {
 	place
-	store    store
-	prefix   string    // the folder of the store that is this source's root
-	versions []string  // the META-INF/versions/N/ folders in force, highest first
-	outer    *Source   // whose manifest applies, if not its own
-	closer   io.Closer // nil if the source does not own a file
-	manifest func() (*Manifest, error)
+	store     store
+	prefix    string    // the folder of the store that is this source's root
+	versions  []string  // the META-INF/versions/N/ folders in force, highest first
+	versioned bool      // a folder that counts as a multi-release jar
+	closer    io.Closer // nil if the source does not own a file
+	manifest  func() (*Manifest, error)
 }
 
 // A place says where a source is.

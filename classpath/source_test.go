@@ -120,12 +120,12 @@ func TestAJarThatIsOverwrittenOrClosedGivesErrors(t *testing.T) {
 	assert.Equal(t, []string{"A"}, names(t, s))
 }
 
-func TestAFolderWithItsJarsManifest(t *testing.T) {
+func TestAFolderAsAJar(t *testing.T) {
 	jar := mustJar(t, testjdk.Zip(t, files{
 		testjdk.ManifestName: testjdk.Manifest("Multi-Release: true"), "f/A": "base", "f/META-INF/versions/11/A": "11",
 	}))
 	folder, err := jar.Sub("f")
 	require.NoError(t, err)
 	assert.Equal(t, "base", read(t, folder.ForRelease(17), "A"))
-	assert.Equal(t, "11", read(t, folder.WithManifestOf(jar).ForRelease(17), "A"))
+	assert.Equal(t, "11", read(t, folder.AsJar(nil, true).ForRelease(17), "A"))
 }

@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/classpath"
@@ -104,14 +106,24 @@ func withRivals(t *testing.T, archive, prefix string) (copied string, names []st
 	}
 	rival("z-first.jar", "shop/Item", "org/slf4j/Logger", "rival/Pair")
 	for _, f := range z.File {
-		require.NoError(t, w.Copy(f))
+		switch {
+		case f.Name == testjdk.ManifestName:
+			manifest, err := fs.ReadFile(z, f.Name)
+			require.NoError(t, err)
+			add(testjdk.Files{f.Name: "Multi-Release: true\r\n" + string(manifest)})
+		case f.FileInfo().IsDir():
+			add(testjdk.Files{f.Name: ""})
+		default:
+			require.NoError(t, w.Copy(f))
+		}
 	}
 	rival("a-last.jar", "shop/Items", "org/slf4j/Marker", "rival/Pair")
 	rival("sub/deep.jar", "rival/Deep")
 	add(bundletest.Classes(t, "", "shop/Shop"))
+	add(bundletest.Classes(t, prefix+"classes/META-INF/versions/11/", "rival/Versioned"))
 	add(testjdk.Files{"side.jar": testjdk.Zip(t, bundletest.Classes(t, "", "rival/Side"))})
 	require.NoError(t, w.Close())
-	names = []string{"shop.Shop", "shop.Item", "shop.Items", "org.slf4j.Logger", "org.slf4j.Marker", "rival.Pair", "rival.Deep", "rival.Side"}
+	names = []string{"shop.Shop", "shop.Item", "shop.Items", "org.slf4j.Logger", "org.slf4j.Marker", "rival.Pair", "rival.Deep", "rival.Side", "rival.Versioned"}
 	return filepath.Join(testjdk.Dir(t, testjdk.Files{"app.jar": out.String()}), "app.jar"), names
 }
 
@@ -137,6 +149,6 @@ func compareWithLauncher(t *testing.T, oracle, application string, names []strin
 			}
 			got = fmt.Sprint(from, " ", crc32.ChecksumIEEE(data))
 		}
-		require.Equal(t, plain.Replace(plain.Replace(answers[i])), plain.Replace(got), name)
+		assert.Equal(t, plain.Replace(plain.Replace(answers[i])), plain.Replace(got), name)
 	}
 }

@@ -2,9 +2,7 @@ package springboot
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -19,7 +17,7 @@ func (a *Archive) readIndex(manifestHeader, fallback, expected string, parse fun
 		return nil
 	}
 	data, err := e.Read()
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		return err
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))

@@ -144,11 +144,20 @@ func (a *Archive) refuse(name, reason string) {
 	a.refused = append(a.refused, &classpath.Error{Location: a.root.Location() + "!/" + name, Err: errors.New(reason)})
 }
 
+// addClasses gives a packed folder the archive's manifest. Up to Boot 3.1 that
+// also makes it multi-release; later launchers ask the folder's own manifest.
 func (a *Archive) addClasses() {
-	if classes, err := a.root.Sub(a.classesFolder()); err == nil {
-		a.classes = classes.WithManifestOf(a.root).ForRelease(a.path.Release())
-		a.path.Append(a.classes)
+	classes, err := a.root.Sub(a.classesFolder())
+	if err != nil {
+		return
 	}
+	multiRelease := a.root.MultiRelease()
+	if strings.HasPrefix(header(a.manifest, "Main-Class"), launcherPackage+"launch.") {
+		own, _ := classes.Manifest()
+		multiRelease = strings.EqualFold(own.Get("Multi-Release"), "true")
+	}
+	a.classes = classes.AsJar(a.manifest, multiRelease).ForRelease(a.path.Release())
+	a.path.Append(a.classes)
 }
 
 // addExploded takes what the index does not list, by name, and then the index.

@@ -1,7 +1,6 @@
 import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.nio.file.*;
-import java.security.CodeSource;
 import java.util.*;
 import java.util.zip.CRC32;
 
@@ -14,14 +13,17 @@ public class BootOracle {
         ClassLoader loader = loaderOf(args[0]);
         StringBuilder out = new StringBuilder();
         for (String name : Files.readAllLines(Path.of(args[1]))) {
-            String file = name.replace('.', '/') + ".class", from;
+            String file = name.replace('.', '/') + ".class";
+            Object from = null;
             try {
-                CodeSource source = loader.loadClass(name).getProtectionDomain().getCodeSource();
-                from = source == null ? "jrt:" : source.getLocation().toString();
+                Class<?> c = loader.loadClass(name);
+                from = c.getModule().isNamed() ? "jrt:" : c.getProtectionDomain().getCodeSource().getLocation();
             } catch (ClassNotFoundException e) {
                 out.append("-\n");
                 continue;
             } catch (LinkageError e) { // it is there, but extends an optional dependency
+            }
+            if (from == null) { // also for the jarmode classes, which the launcher defines again
                 String url = loader.getResource(file).toString();
                 from = url.substring(0, url.lastIndexOf(file));
             }
