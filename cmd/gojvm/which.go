@@ -40,6 +40,9 @@ The exit code is 0 if all are found, 1 if any is not, and 2 if input cannot be r
 		if len(names) == 0 {
 			return errors.New("which needs the name of a class or resource; see gojvm which --help")
 		}
+		if flags.Bundles != "" && flags.From == "" {
+			return errors.New("--bundles needs --from, to say which bundle is asked; gojvm tree lists them")
+		}
 		if err := checkFormat(*format, "text", "json"); err != nil {
 			return err
 		}

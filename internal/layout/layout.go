@@ -12,6 +12,7 @@ import (
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
+	"github.com/gojvm/gojvm/loader/osgi"
 	"github.com/gojvm/gojvm/loader/sandbox"
 	"github.com/gojvm/gojvm/loader/springboot"
 	"github.com/gojvm/gojvm/loader/webapp"
@@ -35,6 +36,7 @@ type Layout struct {
 
 	Boot   *springboot.Archive // nil for other layouts
 	Webapp *webapp.App         // nil for other layouts
+	OSGi   *osgi.Framework     // nil for other layouts
 
 	// Wires are the delegations other than to a parent.
 	Wires []Wire
