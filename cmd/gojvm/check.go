@@ -89,7 +89,7 @@ func readBaseline(name string) (*linkage.Baseline, error) {
 func (f *checkFlags) run(cmd *cobra.Command, l *layout.Layout, baseline *linkage.Baseline) error {
 	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
 	line := progress.New(stderr, "Checking")
-	opts := linkage.Options{Own: l.Own, Packages: f.packages, Progress: line.Update}
+	opts := linkage.Options{Own: l.Own, Bundles: l.OSGi, Packages: f.packages, Progress: line.Update}
 	if (l.Boot != nil || l.Webapp != nil) && len(l.Own) > 0 && l.Own[0].Kind() == classpath.Jar {
 		opts.Own = nil // an archive with no classes of its own: its jars are mostly libraries
 	}
