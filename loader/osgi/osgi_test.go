@@ -88,7 +88,7 @@ func TestSearchOrder(t *testing.T) {
 	d := deploy(t, testjdk.Files{
 		"importer.jar": jar(t, "importer | Import-Package: p,javax.sql | DynamicImport-Package: *", "p/A", "p/Own", "own/A"),
 		"leaf.jar":     jar(t, "leaf | Export-Package: p,q | DynamicImport-Package: *", "p/A", "q/A", "hidden/A"),
-		"middle.jar":   jar(t, "middle | Require-Bundle: leaf;visibility:=reexport | Export-Package: q", "q/A", "q/B"),
+		"middle.jar":   jar(t, "middle | Require-Bundle: leaf;visibility:=reexport | Export-Package: q", "q/A", "q/B", "p/Private"),
 		"outer.jar":    jar(t, "outer | Require-Bundle: middle | DynamicImport-Package: *", "q/C", "org/w3c/dom/Node", "org/w3c/dom/Extra"),
 		"part1.jar":    jar(t, "part1 | Fragment-Host: outer", "q/C", "q/D"),
 		"part2.jar":    jar(t, "part2 | Fragment-Host: outer", "q/D", "q/E"),
@@ -106,6 +106,7 @@ func TestSearchOrder(t *testing.T) {
 		"importer own/A":                 "importer.jar!",
 		"importer hidden/A":              "-",
 		"outer p/A":                      "leaf.jar!",
+		"outer p/Private":                "-", // to re-export a package is not to export one's own copy
 		"outer q/A":                      "leaf.jar!",
 		"outer q/B":                      "middle.jar!",
 		"outer q/C":                      "outer.jar!",

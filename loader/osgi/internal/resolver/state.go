@@ -78,32 +78,32 @@ func (st *state) exports(host *node, p *pkg) bool {
 	return slices.ContainsFunc(host.exports[p], func(o *offer) bool { return st.attached(o.part) })
 }
 
-// required returns the bundles that a host requires and that offer a package, in header order.
-func (st *state) required(host *node, p *pkg) (providers []*node) {
-	for _, s := range host.requires {
-		if s.mayOffer(p) {
-			if o := st.wire(s); o != nil && st.offers(o.host, p, map[*node]bool{}) {
-				providers = append(providers, o.host)
+// required returns the exporters of a package that a host reaches by Require-Bundle, in header order (§3.13.1).
+// A bundle that only re-exports the package is passed through, so that its private copy stays private.
+func (st *state) required(host *node, p *pkg) (exporters []*node) {
+	if len(host.requires) == 0 {
+		return nil
+	}
+	visited := map[*node]bool{host: true}
+	var follow func(*node)
+	follow = func(n *node) {
+		for _, s := range n.requires {
+			if n != host && !s.Reexport || !s.mayOffer(p) {
+				continue
+			}
+			o := st.wire(s)
+			if o == nil || visited[o.host] {
+				continue
+			}
+			if visited[o.host] = true; st.exports(o.host, p) {
+				exporters = append(exporters, o.host)
+			} else {
+				follow(o.host)
 			}
 		}
 	}
-	return providers
-}
-
-// offers reports whether requiring a bundle brings in a package (§3.13.1).
-func (st *state) offers(host *node, p *pkg, visited map[*node]bool) bool {
-	if st.exports(host, p) {
-		return true
-	}
-	visited[host] = true
-	for _, s := range host.requires {
-		if s.Reexport && s.mayOffer(p) {
-			if o := st.wire(s); o != nil && !visited[o.host] && st.offers(o.host, p, visited) {
-				return true
-			}
-		}
-	}
-	return false
+	follow(host)
+	return exporters
 }
 
 // sources returns the exports that make up a package as a host sees it. A split package has several.

@@ -84,7 +84,7 @@ func (w *Wiring) Wires(id int) (wires []Wire) {
 type Route struct {
 	Imported bool
 	Provider int   // if Imported
-	Required []int // otherwise, the required bundles that offer it
+	Required []int // otherwise, its exporters among the required bundles and what they re-export
 	Exported bool
 }
 
