@@ -7,10 +7,12 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/natives/bootstraps"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
+	"github.com/gojvm/gojvm/interp/internal/natives/jimage"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
 	"github.com/gojvm/gojvm/interp/internal/natives/process"
 	"github.com/gojvm/gojvm/interp/internal/natives/sockets"
+	"github.com/gojvm/gojvm/interp/internal/natives/zip"
 )
 
 // Registry returns every method that is written in Go.
@@ -21,6 +23,8 @@ func Registry() *machine.Registry {
 		process.Register,
 		host.Register,
 		lang.Register,
+		jimage.Register,
+		zip.Register,
 		bootstraps.Register,
 		misc.Register,
 		files.Register,
