@@ -10,8 +10,10 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/natives/jimage"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
+	"github.com/gojvm/gojvm/interp/internal/natives/perf"
 	"github.com/gojvm/gojvm/interp/internal/natives/process"
 	"github.com/gojvm/gojvm/interp/internal/natives/sockets"
+	"github.com/gojvm/gojvm/interp/internal/natives/strictmath"
 	"github.com/gojvm/gojvm/interp/internal/natives/zip"
 )
 
@@ -23,6 +25,8 @@ func Registry() *machine.Registry {
 		process.Register,
 		host.Register,
 		lang.Register,
+		perf.Register,
+		strictmath.Register,
 		jimage.Register,
 		zip.Register,
 		bootstraps.Register,
