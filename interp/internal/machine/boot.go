@@ -51,15 +51,23 @@ func (t *Thread) bootThreads() error {
 	if err != nil {
 		return err
 	}
-	vm.mainGroup, err = t.Construct("java/lang/ThreadGroup", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-		heap.Ref(nil), heap.Ref(system), heap.Ref(vm.NewString("main")))
-	if err != nil {
+	if vm.mainGroup, err = t.newMainGroup(system); err != nil {
 		return err
 	}
 	if err := t.Initialize(vm.known.thread); err != nil {
 		return err
 	}
 	return t.constructObject(vm.mainGroup, "main")
+}
+
+// newMainGroup uses a constructor that asks nothing of the current thread, which has no object yet.
+func (t *Thread) newMainGroup(system *heap.Object) (*heap.Object, error) {
+	const class, maxPriority = "java/lang/ThreadGroup", 10
+	name := heap.Ref(t.vm.NewString("main"))
+	if t.vm.Release.HasVirtualThreads() {
+		return t.Construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V", heap.Ref(system), name, heap.Int(maxPriority), heap.Bool(false))
+	}
+	return t.Construct(class, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", heap.Ref(nil), heap.Ref(system), name)
 }
 
 func (t *Thread) bootCore() error {
