@@ -147,10 +147,15 @@ func classesOr(classes *classpath.Source, all []*classpath.Source) []*classpath.
 
 func (l *Layout) addJar() error {
 	path := l.System.ClassPath()
+	before := len(path.Sources())
 	if err := path.AppendFile(l.opts.Jar); err != nil {
 		return err
 	}
-	root := path.Sources()[0]
+	sources := path.Sources()
+	root := sources[0] // if the system was made with the jar as its class path
+	if len(sources) > before {
+		root = sources[before]
+	}
 	manifest, err := root.Manifest()
 	if err != nil {
 		return err

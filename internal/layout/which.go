@@ -3,6 +3,7 @@ package layout
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -44,7 +46,11 @@ func (l *Layout) Which(ctx context.Context, name string) Answer {
 	answer.Warnings = append(answer.Warnings, l.orderWarnings(answer.Explanation)...)
 	if !answer.IsResource && answer.Found.Loader != l.System.Bootstrap() {
 		if _, err := l.Loader.Load(ctx, internalName(name)); err != nil {
-			answer.Warnings = append(answer.Warnings, "loading it fails with "+err.Error())
+			warning := "loading it fails with " + printable.String(err.Error())
+			if unreadable, ok := errors.AsType[*classpath.Error](err); ok {
+				warning += "\n" + printable.String(unreadable.Error())
+			}
+			answer.Warnings = append(answer.Warnings, warning)
 		}
 	}
 	return answer

@@ -126,7 +126,7 @@ func (w *Watcher) reopen(old *App) (*App, error) {
 // wait sleeps for the pause or, if eager, until the system reports a change.
 func (w *Watcher) wait(ctx context.Context, pause time.Duration, eager bool) error {
 	var events <-chan fsnotify.Event
-	var failures <-chan error // such as an overflow, which also calls for a look
+	var failures <-chan error
 	if w.events != nil {
 		events, failures = w.events.Events, w.events.Errors
 	}
@@ -139,7 +139,7 @@ func (w *Watcher) wait(ctx context.Context, pause time.Duration, eager bool) err
 		case <-timeout:
 			return nil
 		case <-events:
-		case <-failures:
+		case <-failures: //nolint:errcheck // whatever it was, the files are looked at again
 		}
 		if eager { // let the rest of a burst pass
 			eager, timeout = false, time.After(w.opts.Settle/4)
