@@ -33,6 +33,9 @@ func (t *Thread) answerPoll() error {
 	t.mu.Lock()
 	t.serveInspections()
 	t.mu.Unlock()
+	if t.isCancelled() && !t.vm.halted.Load() {
+		return t.pollCancelled()
+	}
 	return t.stopError()
 }
 
@@ -41,6 +44,9 @@ func (t *Thread) stopError() error {
 	if t.vm.halted.Load() {
 		t.limit.Store(0)
 		return ErrHalted
+	}
+	if t.isOverdue() {
+		return t.throwCancelled()
 	}
 	return nil
 }
@@ -86,6 +92,7 @@ func (t *Thread) inspect(look func()) {
 	t.inspector = append(t.inspector, request)
 	t.limit.Store(0)
 	t.mu.Unlock()
+	t.attend()
 	<-request.done
 }
 
@@ -168,6 +175,7 @@ func (t *Thread) Park(deadline time.Time) error {
 	defer t.setStatus(t.setStatus(status))
 	for !t.permit.Swap(false) && !t.isInterrupted() && !expired(deadline) {
 		if err := t.awaitSignal(deadline); err != nil {
+			t.leaveLockQueue()
 			return err
 		}
 	}

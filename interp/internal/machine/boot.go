@@ -14,6 +14,9 @@ func (vm *VM) Boot() (*Thread, error) {
 	t.Resume()
 	for _, phase := range []func() error{t.bootThreads, t.bootCore, t.bootModules} {
 		err := t.AsException(phase())
+		if err != nil {
+			t.Suspend()
+		}
 		if thrown, ok := errors.AsType[*Exception](err); ok {
 			return nil, errors.New(thrown.Report())
 		}

@@ -19,6 +19,11 @@ func (vm *VM) wrapperField(i int) *heap.Field {
 	return f
 }
 
+// Wrapper is the class that boxes a primitive kind.
+func (vm *VM) Wrapper(k heap.Kind) *heap.Class {
+	return vm.wrapperField(strings.IndexByte(heap.PrimitiveKinds, byte(k))).Class
+}
+
 // Box returns a value as an object: a primitive in a new wrapper, and void as null.
 func (t *Thread) Box(k heap.Kind, v heap.Value) (*heap.Object, error) {
 	switch k {
@@ -36,7 +41,7 @@ func (t *Thread) Box(k heap.Kind, v heap.Value) (*heap.Object, error) {
 // Unbox returns the primitive in a wrapper. For null and other objects the kind is KindRef.
 func (vm *VM) Unbox(o *heap.Object) (heap.Value, heap.Kind) {
 	for i := 0; o != nil && i < len(heap.PrimitiveKinds); i++ {
-		if f := vm.wrapperField(i); f.Class == o.Class() {
+		if f := vm.wrapperField(i); f != nil && f.Class == o.Class() { // a closed VM loads no more wrappers
 			return f.Get(o), f.Kind
 		}
 	}

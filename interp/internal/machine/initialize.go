@@ -39,20 +39,23 @@ func (t *Thread) Initialize(c *heap.Class) error {
 	err = t.AsException(err)
 	thrown, isJava := errors.AsType[*Exception](err)
 	var failure *heap.Object
-	if isJava {
+	cancelled := err != nil && t.isCancelled()
+	if cancelled {
+		t.forgetStatics(c)
+	} else if isJava {
 		failure = t.describeFailure(thrown)
 	}
 
 	state.Lock()
 	c.Initialized.Store(err == nil)
 	waiters := state.waiters
-	state.initialization = initialization{failed: err != nil, failure: failure}
+	state.initialization = initialization{failed: err != nil && !cancelled, failure: failure}
 	state.Unlock()
 	for _, waiter := range waiters {
 		waiter.signal()
 	}
 
-	if own && isJava && !thrown.IsA("java/lang/Error") {
+	if own && isJava && !cancelled && !thrown.IsA("java/lang/Error") {
 		return t.ThrowWith("java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", heap.Ref(thrown.Object))
 	}
 	return err

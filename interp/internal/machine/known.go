@@ -13,7 +13,7 @@ import (
 type known struct {
 	object, class, string, thread, throwable *heap.Class
 	stackOverflowError, outOfMemoryError     *heap.Class
-	byteArray                                *heap.Class
+	error, byteArray                         *heap.Class
 
 	stringValue, stringCoder                 *heap.Field
 	classLoader, classModule, componentType  *heap.Field
@@ -24,7 +24,7 @@ type known struct {
 	threadHolder, threadStatus, threadDaemon *heap.Field
 	loaderNameAndID, loaderUnnamed           *heap.Field
 	loaderParent, loaderLocks                *heap.Field
-	threadStackSize                          *heap.Field
+	threadStackSize, contextLoader           *heap.Field
 	referent, discovered                     *heap.Field
 }
 
@@ -56,7 +56,7 @@ func (vm *VM) findKnown() error {
 	k.object, k.class, k.string = find.class("java/lang/Object"), find.class("java/lang/Class"), find.class("java/lang/String")
 	k.thread, k.throwable = find.class("java/lang/Thread"), find.class("java/lang/Throwable")
 	k.stackOverflowError, k.outOfMemoryError = find.class(StackOverflowError), find.class(OutOfMemoryError)
-	k.byteArray = vm.ArrayOf(heap.KindByte)
+	k.error, k.byteArray = find.class("java/lang/Error"), vm.ArrayOf(heap.KindByte)
 	classLoader, reference, threadState := find.class("java/lang/ClassLoader"), find.class("java/lang/ref/Reference"), k.thread
 	if vm.Release.HasVirtualThreads() {
 		threadState = find.class("java/lang/Thread$FieldHolder")
@@ -79,6 +79,7 @@ func (vm *VM) findKnown() error {
 	k.threadStatus, k.threadDaemon = find.field(threadState, "threadStatus"), find.field(threadState, "daemon")
 	k.loaderNameAndID, k.loaderUnnamed = find.field(classLoader, "nameAndId"), find.field(classLoader, "unnamedModule")
 	k.loaderParent, k.loaderLocks = find.field(classLoader, "parent"), find.field(classLoader, "parallelLockMap")
+	k.contextLoader = find.field(k.thread, "contextClassLoader")
 	k.referent, k.discovered = find.field(reference, "referent"), find.field(reference, "discovered")
 	return find.err
 }

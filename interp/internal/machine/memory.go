@@ -55,7 +55,9 @@ func (vm *VM) HeapUsed() int64 {
 // now. It throws if they do not fit even after a collection.
 func (t *Thread) refill(size uintptr) error {
 	vm := t.vm
-	t.budget = allowance
+	if refusal := t.renewBudget(int64(size)); refusal != "" {
+		return t.throwWithoutRunningJava(vm.known.outOfMemoryError, refusal)
+	}
 	needed := int64(size) + allowance
 	if vm.memory.estimate.Add(needed) <= vm.Options.MaxHeap {
 		return nil

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -103,6 +104,15 @@ func bound[F any](table map[string]F, m *loader.Method) (f F) {
 // that one method has in different releases.
 func (b *Bindings) Native(methods string, f Native) { bind(&b.natives, methods, f) }
 
+// Around wraps the natives of those names that have been bound so far.
+func (b *Bindings) Around(methods string, wrap func(inner Native) Native) {
+	for key, inner := range b.natives {
+		if name, _, _ := strings.Cut(key, "("); slices.Contains(strings.Fields(methods), name) {
+			b.natives[key] = wrap(inner)
+		}
+	}
+}
+
 // Replace runs f in place of the methods' bytecode; see Thread.CallOriginal.
 func (b *Bindings) Replace(methods string, f Native) { bind(&b.replacements, methods, f) }
 
@@ -150,6 +160,8 @@ func (vm *VM) bindingsOf(c *heap.Class) *Bindings {
 func (vm *VM) goBody(m *heap.Method) Native {
 	b := vm.bindingsOf(m.Class)
 	switch {
+	case b == nil && vm.Options.HostNative != nil && m.Def.Flags().Has(classfile.AccNative):
+		return vm.Options.HostNative(m)
 	case b == nil:
 		return nil
 	case m.Def.Flags().Has(classfile.AccNative):

@@ -21,6 +21,7 @@ type Thread struct {
 	stack
 	signals
 	monitorState
+	guest
 	budget int64 // bytes that it may allocate before the heap limit is looked at
 
 	vm         *VM
@@ -90,7 +91,6 @@ type threadList struct {
 	freeIDs    []uint32
 	nonDaemons int
 	idle       *Thread // waits for nonDaemons to reach zero
-	running    sync.WaitGroup
 	counts     ThreadCounts
 }
 
@@ -137,6 +137,7 @@ func (list *threadList) count(t *Thread, change int) {
 }
 
 func (list *threadList) remove(t *Thread) {
+	defer t.vm.noteDeparture()
 	list.Lock()
 	defer list.Unlock()
 	id := t.lockID >> ownerShift
@@ -192,30 +193,42 @@ func (t *Thread) becomeAlive(object *heap.Object) {
 // Start is Thread.start: it runs a java.lang.Thread on a new goroutine.
 func (t *Thread) Start(object *heap.Object) error {
 	vm, state := t.vm, t.vm.stateHolder(object)
+	ended := vm.admitThread()
+	if ended == nil {
+		return t.Throw(OutOfMemoryError, fmt.Sprintf("unable to create native thread: the VM's limit is %d", vm.limits.Load().Threads))
+	}
 	started := vm.newThread(vm.known.threadStackSize.Get(state).Bits, vm.known.threadDaemon.Get(state).Bool())
 	if started == nil {
+		ended()
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
 	started.becomeAlive(object)
-	vm.threads.running.Go(func() {
+	go func() {
 		started.Resume()
 		_, err := started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
-		started.End(err)
-	})
+		started.end(err, ended)
+	}()
 	return nil
 }
 
 // Resume takes a new or suspended thread onto the calling goroutine.
 func (t *Thread) Resume() {
 	debug.SetPanicOnFault(true)
+	t.presence.Store(present)
 	t.setBlocked(false, nil)
 }
 
 // Suspend lets go of a thread that has no frames, until some goroutine resumes it.
-func (t *Thread) Suspend() { t.setBlocked(true, nil) }
+func (t *Thread) Suspend() {
+	t.setBlocked(true, nil)
+	t.leave()
+}
 
 // End ends the thread, after handing an uncaught exception to its handler.
-func (t *Thread) End(uncaught error) {
+func (t *Thread) End(uncaught error) { t.end(uncaught, func() {}) }
+
+// end calls dying just before other threads can see that this one has ended.
+func (t *Thread) end(uncaught error, dying func()) {
 	this := heap.Ref(t.Object)
 	if thrown, ok := errors.AsType[*Exception](t.AsException(uncaught)); ok {
 		_, err := t.CallMethod("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", this, heap.Ref(thrown.Object))
@@ -228,6 +241,7 @@ func (t *Thread) End(uncaught error) {
 	if t.stopError() == nil {
 		// Neither failure can be reported to anyone, and the thread ends all the same.
 		_, _ = t.CallMethod("java/lang/Thread", "exit", "()V", this)
+		dying()
 		_ = t.Synchronized(t.Object, func() error {
 			t.setStatus(StatusTerminated)
 			t.vm.known.threadAlive.Set(t.Object, heap.Long(0))

@@ -32,7 +32,7 @@ func (t *Thread) findHandler(thrown *Exception) (*ir.Instr, error) {
 	if code.Index(t.top.in) < code.LockedFrom {
 		return nil, thrown
 	}
-	for _, handler := range code.Handlers {
+	for i, handler := range code.Handlers {
 		if pc < handler.Start || pc >= handler.End {
 			continue
 		}
@@ -49,6 +49,9 @@ func (t *Thread) findHandler(thrown *Exception) (*ir.Instr, error) {
 			if !thrown.Object.InstanceOf(catchType) {
 				continue
 			}
+		}
+		if !t.mayHandle(i, handler.CatchType == 0) {
+			continue
 		}
 		*t.registers.slot(code.Thrown) = heap.Ref(thrown.Object)
 		t.top.in = handler.Target

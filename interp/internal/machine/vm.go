@@ -50,6 +50,8 @@ type Options struct {
 
 	// ClassLoaded, if not nil, is told of each class.
 	ClassLoaded func(*loader.Class)
+	// HostNative, if not nil, gives the body of a native method that Natives lacks, or nil.
+	HostNative func(*heap.Method) Native
 }
 
 // A VM is one Java virtual machine. Several may share a process.
@@ -73,6 +75,11 @@ type VM struct {
 	references   *referenceQueue
 	mainGroup    *heap.Object
 
+	pool           threadPool
+	limits         atomic.Pointer[Limits]
+	limitedThreads atomic.Int64
+	departures     sync.Cond // of threads, once the VM has ended
+
 	patching sync.Mutex // orders the first rewrite of an instruction
 
 	halted   atomic.Bool
@@ -86,6 +93,7 @@ type VM struct {
 // New makes a VM that has loaded its core classes and run no Java code; see Boot.
 func New(options Options) (*VM, error) {
 	vm := &VM{Options: options, Started: time.Now(), gateway: newGateway(), done: make(chan struct{})}
+	vm.departures.L = &sync.Mutex{}
 	loading := options.Loading
 	loading.Live, loading.Hooks = true, vm.loaderHooks()
 	var err error
@@ -155,10 +163,10 @@ func (vm *VM) OnClose(free func()) {
 	vm.closers = append(vm.closers, free)
 }
 
-// Close ends the VM, waits for the threads that it started, and frees what it holds.
+// Close ends the VM, waits for the threads that are running, and frees what it holds.
 func (vm *VM) Close() error {
 	vm.halt(ErrHalted)
-	vm.threads.running.Wait()
+	vm.awaitDepartures()
 	vm.references.cancelFinalizers()
 	vm.closerMu.Lock()
 	defer vm.closerMu.Unlock()

@@ -17,9 +17,9 @@ type offHeap struct {
 }
 
 // allocate returns 0 if there is no room, since Go would end the process instead.
-func (m *offHeap) allocate(size int64) int64 {
+func (m *offHeap) allocate(t *machine.Thread, size int64) int64 {
 	const alignment = 16 // as malloc's; the padding also keeps an end address inside the block
-	if size > machine.PhysicalMemory() {
+	if size > machine.PhysicalMemory() || !t.Affords(size) {
 		return 0
 	}
 	block := make([]byte, (size+alignment)&^(alignment-1))
@@ -41,13 +41,13 @@ func (m *offHeap) free(address int64) []byte {
 
 func bindMemory(b *machine.Bindings) {
 	memory := &offHeap{vm: b.VM, blocks: map[int64][]byte{}}
-	b.Leaf("allocateMemory0", func(_ *machine.Thread, a machine.Args) heap.Value { return heap.Long(memory.allocate(a.Long(1))) })
+	b.Leaf("allocateMemory0", func(t *machine.Thread, a machine.Args) heap.Value { return heap.Long(memory.allocate(t, a.Long(1))) })
 	b.Leaf("freeMemory0", func(_ *machine.Thread, a machine.Args) heap.Value {
 		memory.free(a.Long(1))
 		return heap.Value{}
 	})
-	b.Leaf("reallocateMemory0", func(_ *machine.Thread, a machine.Args) heap.Value {
-		address := memory.allocate(a.Long(2))
+	b.Leaf("reallocateMemory0", func(t *machine.Thread, a machine.Args) heap.Value {
+		address := memory.allocate(t, a.Long(2))
 		if address != 0 {
 			copy(heap.PlaceAt(nil, address).Bytes(a.Int(2)), memory.free(a.Long(1)))
 		}
