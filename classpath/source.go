@@ -1,6 +1,7 @@
 package classpath
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"slices"
@@ -188,6 +189,16 @@ func (s *Source) manifestEntry() (Entry, bool) {
 func (s *Source) Signed() bool {
 	z, ok := s.store.(*zipStore)
 	return ok && s.kind == Jar && z.signed && z.manifest >= 0
+}
+
+// Closed reports whether s is an archive, or lies in one, whose file has been closed.
+func (s *Source) Closed() bool {
+	z, ok := s.store.(*zipStore)
+	if !ok {
+		return false
+	}
+	_, err := z.r.ReadAt(make([]byte, 1), 0)
+	return errors.Is(err, fs.ErrClosed)
 }
 
 // Close releases the file that s was opened from. Later reads from s, and from

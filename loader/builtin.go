@@ -127,7 +127,7 @@ func (b builtIn) findOnPath(q *Query) {
 	case !found:
 	case q.loader == s.bootstrap: // which knows neither seals nor signatures
 		q.defineEntry(entry, DefineOptions{ofJDK: s.image == nil && s.jdk != nil && strings.HasPrefix(entry.Source().File(), s.jdk.Home)})
-	case s.hooks.Fallback != nil && entry.Source().Signed():
+	case s.hooks.Fallback != nil && entry.Source().Signed() && entry.Source().File() != "" && len(entry.Source().Nesting()) == 0:
 		q.fallBack()
 	default:
 		q.defineSealed(entry)

@@ -183,6 +183,9 @@ func (l *Loader) find(s *search) (*Class, error) {
 	if s.class == nil && s.err == nil {
 		return nil, l.notFound(s.name)
 	}
+	if failed := l.system.hooks.Failed; failed != nil && s.err != nil {
+		return nil, failed(s.Context, s.name, s.err)
+	}
 	return s.class, s.err
 }
 

@@ -59,6 +59,8 @@ type Hooks struct {
 	// Fallback defines what a built-in loader cannot: a class in a signed jar, or in a
 	// module that is not in the JDK's image. Without it signatures are not checked.
 	Fallback func(ctx context.Context, l *Loader, name string) (*Class, error)
+	// Failed may replace the error with which a policy has ended the search for a class.
+	Failed func(ctx context.Context, name string, err error) error
 	// DescribeLoader words a loader made by NewLoader for messages, as in "com.Foo @1b6d3586".
 	// If it returns "", the loader's name is used, in single quotes.
 	DescribeLoader func(l *Loader) string

@@ -11,7 +11,10 @@ import (
 	"github.com/gojvm/gojvm/loader"
 )
 
-const launcherHelper = "sun/launcher/LauncherHelper"
+const (
+	launcherHelper    = "sun/launcher/LauncherHelper"
+	mainWithArguments = "([Ljava/lang/String;)V"
+)
 
 // The modes of LauncherHelper.checkAndLoadMain.
 const (
@@ -24,31 +27,39 @@ const (
 type Program struct {
 	Class, Jar, Module, Source string
 	Args                       []string
+	Loader                     *loader.Loader
 }
 
-// Main runs a program's main method. If it cannot find one, the JDK's launcher
-// says why and ends the VM.
+// Main runs a program's main method. If it cannot find one, it says why and
+// returns ErrReported, or the JDK's launcher says why and ends the VM.
 func Main(t *machine.Thread, p Program) error {
 	if p.Source != "" {
 		p = Program{Module: t.VM().Release.SourceLauncher(), Args: append([]string{p.Source}, p.Args...)}
 	}
-	c := plainMainClass(t, p)
-	if c == nil {
-		mode, name := byClass, p.Class
-		if p.Jar != "" {
-			mode, name = byJar, p.Jar
-		} else if p.Module != "" {
-			mode, name = byModule, p.Module
-		}
-		const printToStderr = true
-		mirror, err := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
-			heap.Bool(printToStderr), heap.Int(mode), heap.Ref(t.VM().NewString(name)))
-		if err != nil {
-			return err
-		}
-		c = heap.ClassOfMirror(mirror.Ref)
+	c, err := mainClass(t, p)
+	if err != nil {
+		return err
 	}
 	return CallMain(t, c, p.Args)
+}
+
+func mainClass(t *machine.Thread, p Program) (*heap.Class, error) {
+	if p.Loader != nil {
+		return mainClassOf(t, p)
+	}
+	if c := plainMainClass(t, p); c != nil {
+		return c, nil
+	}
+	mode, name := byClass, p.Class
+	if p.Jar != "" {
+		mode, name = byJar, p.Jar
+	} else if p.Module != "" {
+		mode, name = byModule, p.Module
+	}
+	const printToStderr = true
+	mirror, err := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
+		heap.Bool(printToStderr), heap.Int(mode), heap.Ref(t.VM().NewString(name)))
+	return heap.ClassOfMirror(mirror.Ref), err
 }
 
 // plainMainClass loads the main class if it has the classic main method and the
@@ -71,23 +82,35 @@ func plainMainClass(t *machine.Thread, p Program) *heap.Class {
 	if err != nil || def.Link(t.Context) != nil {
 		return nil
 	}
-	if main := def.DeclaredMethod("main", "([Ljava/lang/String;)V"); main == nil || !main.IsStatic() || !main.Flags().Has(classfile.AccPublic) {
+	if main := def.DeclaredMethod("main", mainWithArguments); main == nil || !main.IsStatic() || !main.Flags().Has(classfile.AccPublic) {
 		return nil
 	}
 	return vm.Heap.ClassOf(def)
 }
 
-// CallMain initializes a class and calls its main method, on a new instance if that is not static (JLS §12.1.4).
-func CallMain(t *machine.Thread, c *heap.Class, args []string) error {
-	vm := t.VM()
-	values := []heap.Value{heap.Ref(vm.NewStrings(args))}
-	main := c.Method("main", "([Ljava/lang/String;)V")
+// findMain chooses among the methods named main (JLS §12.1.4).
+func findMain(vm *machine.VM, c *heap.Class) (*heap.Method, error) {
+	main := c.Method("main", mainWithArguments)
 	flexible := vm.Release.HasInstanceMain(vm.Options.Loading.Preview)
 	if flexible && (main == nil || main.Def.Flags().Has(classfile.AccPrivate)) {
-		main, values = c.Method("main", "()V"), nil
+		main = c.Method("main", "()V")
 	}
 	if main == nil || !flexible && !main.Def.IsStatic() {
-		return &loader.Error{Kind: loader.NoSuchMethodError, Message: c.String() + " has no method 'static void main(String[])'"}
+		return nil, &loader.Error{Kind: loader.NoSuchMethodError, Message: c.String() + " has no method 'static void main(String[])'"}
+	}
+	return main, nil
+}
+
+// CallMain initializes a class and calls its main method, on a new instance if that is not static.
+func CallMain(t *machine.Thread, c *heap.Class, args []string) error {
+	vm := t.VM()
+	main, err := findMain(vm, c)
+	if err != nil {
+		return err
+	}
+	var values []heap.Value
+	if main.Def.Descriptor() == mainWithArguments {
+		values = append(values, heap.Ref(vm.NewStrings(args)))
 	}
 	if err := t.Initialize(c); err != nil {
 		return err
@@ -106,6 +129,6 @@ func CallMain(t *machine.Thread, c *heap.Class, args []string) error {
 		}
 		values = append([]heap.Value{heap.Ref(instance)}, values...)
 	}
-	_, err := t.Call(main, values...)
+	_, err = t.Call(main, values...)
 	return err
 }

@@ -14,14 +14,21 @@ import (
 )
 
 // LoaderObject is the java.lang.ClassLoader of l, which is null for the bootstrap loader.
+// A loader that was made in Go gets its object now, if it has none; see Thread.Mount.
 func LoaderObject(l *loader.Loader) *heap.Object {
-	return loaderStateOf(l).object.Load()
+	if object := boundObject(l); object != nil || isBuiltIn(l) {
+		return object
+	}
+	return loaderStateOf(l.System().Bootstrap()).vm.mountAside(l)
 }
+
+func boundObject(l *loader.Loader) *heap.Object { return loaderStateOf(l).object.Load() }
 
 // loaderState is the peer of a loader.
 type loaderState struct {
 	object atomic.Pointer[heap.Object]
 	data   sync.Map // see LoaderData
+	vm     *VM      // set for the bootstrap loader
 }
 
 func loaderStateOf(l *loader.Loader) *loaderState {
@@ -61,8 +68,10 @@ func (vm *VM) BindLoader(l *loader.Loader, object *heap.Object) *loader.Loader {
 	if bound := heap.Peer[loader.Loader](object); bound != nil {
 		return bound
 	}
-	loaderStateOf(l).object.Store(object)
-	l.UnnamedModule().SetPeer(vm.known.loaderUnnamed.Ref(object))
+	if boundObject(l) == nil { // else another thread has mounted l, and this object is dropped
+		l.UnnamedModule().SetPeer(vm.known.loaderUnnamed.Ref(object))
+		loaderStateOf(l).object.Store(object)
+	}
 	heap.SetPeer(object, l)
 	return l
 }
@@ -136,7 +145,11 @@ func (vm *VM) loadInJava(ctx context.Context, l *loader.Loader, name string) (*l
 func (vm *VM) loaderHooks() loader.Hooks {
 	return loader.Hooks{
 		Fallback: vm.loadInJava,
+		Failed:   vm.policyFailed,
 		Defined: func(ctx context.Context, c *loader.Class) {
+			if t := ThreadOf(ctx); t != nil && t.vm == vm {
+				_, _ = t.Mount(c.Loader()) // if this fails, LoaderObject tries again
+			}
 			vm.ExemptFromHeapLimit(metadataPerClassByte * int64(len(c.File().Bytes())))
 			if vm.Options.ClassLoaded != nil {
 				vm.Options.ClassLoaded(c)
@@ -146,7 +159,7 @@ func (vm *VM) loaderHooks() loader.Hooks {
 			}
 		},
 		DescribeLoader: func(l *loader.Loader) string {
-			if object := LoaderObject(l); object != nil {
+			if object := boundObject(l); object != nil {
 				return vm.Symbol(vm.known.loaderNameAndID.Ref(object))
 			}
 			return ""

@@ -40,6 +40,9 @@ type Intrinsic func(t *Thread, a Args) (heap.Value, bool)
 
 // A Registry says which methods of the JDK are written in Go.
 type Registry struct {
+	// NewLoaderObject makes the ClassLoader that stands for a loader made in Go.
+	NewLoaderObject func(t *Thread, name string, parent *heap.Object) (*heap.Object, error)
+
 	// Linker is offered each invokedynamic before the JDK is. It declines with the zero Link.
 	Linker func(*Thread, *loader.Pool, classfile.Dynamic, classfile.BootstrapMethod) Link
 

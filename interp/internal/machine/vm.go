@@ -100,6 +100,7 @@ func New(options Options) (*VM, error) {
 	if vm.System, err = loader.NewSystem(loading); err != nil {
 		return nil, err
 	}
+	loaderStateOf(vm.System.Bootstrap()).vm = vm
 	vm.Heap, vm.Release = heap.New(vm.System), Release(vm.System.Release())
 	vm.references = newReferenceQueue()
 	vm.handleFields = sync.OnceValue(vm.findHandleFields)

@@ -10,6 +10,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/natives/jimage"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
+	"github.com/gojvm/gojvm/interp/internal/natives/mount"
 	"github.com/gojvm/gojvm/interp/internal/natives/perf"
 	"github.com/gojvm/gojvm/interp/internal/natives/process"
 	"github.com/gojvm/gojvm/interp/internal/natives/sockets"
@@ -29,6 +30,7 @@ func Registry() *machine.Registry {
 		strictmath.Register,
 		jimage.Register,
 		zip.Register,
+		mount.Register,
 		bootstraps.Register,
 		misc.Register,
 		files.Register,

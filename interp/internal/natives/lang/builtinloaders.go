@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/sourceurl"
 )
 
 // registerBuiltInLoaders makes the JDK's platform and app loaders find classes in Go.
@@ -97,12 +97,15 @@ func protectionDomain(t *machine.Thread, c *heap.Class) (*heap.Object, error) {
 	}
 	source, loaderObject := c.Def.Source().Source, machine.LoaderObject(c.Def.Loader())
 	const secureLoader = "java/security/SecureClassLoader"
-	if source == nil || !loaderObject.InstanceOf(t.VM().JDKClass(secureLoader)) {
+	if !loaderObject.InstanceOf(t.VM().JDKClass(secureLoader)) {
 		return nil, nil
+	}
+	if source == nil {
+		return t.VM().JDKClass("java/lang/ClassLoader").Field("defaultDomain").Ref(loaderObject), nil
 	}
 	known := &machine.ClassData[classData](c).domain
 	if known.Load() == nil {
-		location, err := SourceURL(t, source)
+		location, err := sourceurl.Object(t, sourceurl.Location(t.VM(), source))
 		if err != nil {
 			return nil, err
 		}
@@ -118,25 +121,4 @@ func protectionDomain(t *machine.Thread, c *heap.Class) (*heap.Object, error) {
 		known.CompareAndSwap(nil, domain.Ref)
 	}
 	return known.Load(), nil
-}
-
-// SourceURL is the java.net.URL of a jar, folder or module, or null if it has none.
-func SourceURL(t *machine.Thread, source *classpath.Source) (heap.Value, error) {
-	vm := t.VM()
-	text := source.Location()
-	if !strings.HasPrefix(text, "jrt:/") {
-		if source.File() == "" {
-			return heap.Value{}, nil
-		}
-		file, err := t.CallStatic("jdk/internal/loader/URLClassPath", "toFileURL", "(Ljava/lang/String;)Ljava/net/URL;", heap.Ref(vm.NewString(source.File())))
-		if err != nil || file.Ref == nil || len(source.Nesting()) == 0 {
-			return file, err
-		}
-		outer, err := t.CallMethod("java/net/URL", "toString", "()Ljava/lang/String;", file)
-		if err != nil {
-			return heap.Value{}, err
-		}
-		text = "jar:" + vm.GoString(outer.Ref) + "!/" + (&url.URL{Path: strings.Join(source.Nesting(), "!/")}).EscapedPath()
-	}
-	return machine.Result(t.Construct("java/net/URL", "(Ljava/lang/String;)V", heap.Ref(vm.NewString(text))))
 }

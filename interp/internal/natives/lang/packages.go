@@ -10,6 +10,7 @@ import (
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/sourceurl"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -23,7 +24,7 @@ type unannounced struct {
 
 func registerPackages(r *machine.Registry) {
 	r.OnDefined(func(_ context.Context, vm *machine.VM, c *loader.Class) {
-		if c.Source().Source == nil || c.Loader() == vm.System.Bootstrap() {
+		if c.Domain() != nil || c.Loader() == vm.System.Bootstrap() {
 			return
 		}
 		pending := machine.LoaderData[unannounced](c.Loader())
@@ -78,7 +79,7 @@ func definePackage(t *machine.Thread, loaderObject *heap.Object, c *loader.Class
 		return err
 	}
 	var manifest *classpath.Manifest
-	if source.Kind() != classpath.Directory {
+	if source != nil && source.Kind() != classpath.Directory {
 		manifest, _ = source.Manifest() // a broken one has stopped the class from loading
 	}
 	for _, header := range []string{
@@ -94,7 +95,7 @@ func definePackage(t *machine.Thread, loaderObject *heap.Object, c *loader.Class
 	var sealBase heap.Value
 	var err error
 	if manifest.Sealed(c.Package()) {
-		sealBase, err = SourceURL(t, source)
+		sealBase, err = sourceurl.Object(t, sourceurl.Location(vm, source))
 	}
 	if err == nil {
 		descriptor := "(" + strings.Repeat("Ljava/lang/String;", len(args)-1) + "Ljava/net/URL;)Ljava/lang/Package;"
