@@ -37,7 +37,7 @@ func runJava(args []string) int {
 	case errors.Is(err, javaargs.ErrNoProgram):
 		fmt.Fprint(os.Stderr, usage)
 	default:
-		fmt.Fprintln(os.Stderr, "Error:", err)
+		fmt.Fprintln(os.Stderr, "Error:", printableLines(err.Error()))
 	}
 	return 1
 }
@@ -88,11 +88,8 @@ func runProgram(command *javaargs.Command) error {
 	if err != nil {
 		return err
 	}
-	if command.Action == javaargs.DryRun {
-		return nil
-	}
 	go signals.deliverTo(vm)
-	return vm.Run(command.Program)
+	return launch(vm, command)
 }
 
 func logClass(c *loader.Class) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gojvm/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/interp"
 )
 
@@ -27,6 +28,8 @@ type Command struct {
 	Action  Action
 	Config  interp.Config
 	Program interp.Program
+	// Layout holds the loaders to put beneath those of Config.
+	Layout layout.Options
 
 	// ToStdout says that help or the version goes to standard output, as for the options with two dashes.
 	ToStdout     bool
@@ -58,18 +61,35 @@ func Parse(args []string, getenv func(string) string) (*Command, error) {
 	if err := p.parse(args); err != nil {
 		return nil, err
 	}
-	if !p.hasClassPath {
-		p.Config.ClassPath = getenv("CLASSPATH")
-	}
-	if p.Config.ClassPath == "" && p.Config.Modules.Main == "" {
-		p.Config.ClassPath = "."
-	}
 	if !p.done {
 		return nil, ErrNoProgram
+	}
+	if err := p.settleLayout(getenv("CLASSPATH")); err != nil {
+		return nil, err
 	}
 	main := p.Program.Class + p.Program.Jar + p.Program.Module + p.Program.Source
 	p.Config.Properties["sun.java.command"] = strings.Join(append([]string{main}, p.Program.Args...), " ")
 	return &p.Command, nil
+}
+
+// settleLayout fills in the class path's default, which a deployment does without.
+func (p *parser) settleLayout(defaultClassPath string) error {
+	l, config := &p.Layout, &p.Config
+	deployed := !l.Empty()
+	if !p.hasClassPath && !deployed {
+		config.ClassPath = defaultClassPath
+	}
+	if config.ClassPath == "" && config.Modules.Main == "" && (p.hasClassPath || !deployed) {
+		config.ClassPath = "."
+	}
+	if l.Jar = p.Program.Jar; l.Jar == "" {
+		l.ClassPath = config.ClassPath
+	}
+	l.Running, l.Properties = true, config.Properties
+	if deployed && p.Program.Module+p.Program.Source != "" {
+		return errors.New("--webapp, --bundles and --sandbox run a main class, and not a module or a source file")
+	}
+	return l.Check()
 }
 
 // ErrNoProgram reports a command line that names nothing to run.

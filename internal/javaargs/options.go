@@ -38,8 +38,6 @@ func (p *parser) option(arg string) error {
 
 // optionWithValue returns what an option does with its value, and the name under which the VM reports it, if it does.
 func (p *parser) optionWithValue(name string) (apply func(string), reported string) {
-	set := func(s *string) func(string) { return func(value string) { *s = value } }
-	add := func(list *[]string) func(string) { return func(value string) { *list = append(*list, value) } }
 	modules := &p.Config.Modules
 	switch name {
 	case "-cp", "-classpath", "--class-path":
@@ -54,7 +52,7 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 	case "--java-home":
 		return set(&p.Config.JavaHome), ""
 	case "--ext-dirs":
-		return set(&p.Config.ExtDirs), ""
+		return func(dirs string) { appendPath(&p.Config.ExtDirs, dirs) }, ""
 	case "--source":
 		return set(&p.source), ""
 	case "-p", "--module-path":
@@ -78,7 +76,30 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 	case "--sun-misc-unsafe-memory-access":
 		return func(mode string) { p.Config.Properties["sun.misc.unsafe.memory.access"] = mode }, name
 	}
-	return nil, ""
+	return p.layoutOption(name), ""
+}
+
+func (p *parser) layoutOption(name string) (apply func(string)) {
+	l := &p.Layout
+	if name == "--route" {
+		return add(&l.Routes)
+	}
+	if field := map[string]*string{
+		"--webapp": &l.Webapp, "--common": &l.Common,
+		"--bundles": &l.Bundles, "--from": &l.From, "--boot-delegation": &l.BootDelegation,
+		"--sandbox": &l.Sandbox, "--sandbox-module": &l.SandboxModule,
+	}[name]; field != nil {
+		return set(field)
+	}
+	return nil
+}
+
+func set(s *string) func(string) { return func(value string) { *s = value } }
+
+func add(list *[]string) func(string) { return func(value string) { *list = append(*list, value) } }
+
+func appendPath(list *string, more string) {
+	*list = strings.TrimPrefix(*list+string(os.PathListSeparator)+more, string(os.PathListSeparator))
 }
 
 // flag parses an option that is one argument.
@@ -94,6 +115,10 @@ func (p *parser) flag(arg string) error {
 		p.Action = DryRun
 	case "--disable-@files":
 		p.noArgFiles = true
+	case "--delegate":
+		p.Layout.Delegate = true
+	case "--reload":
+		p.Layout.Reload = true
 	case "-server", "-client":
 	default:
 		p.Config.InputArguments = append(p.Config.InputArguments, arg)
@@ -118,7 +143,7 @@ func (p *parser) vmOption(arg string) (err error) {
 	case arg == "--enable-preview":
 		config.Preview = true
 	case name == "-Xbootclasspath/a":
-		config.BootClassPath = strings.TrimPrefix(config.BootClassPath+string(os.PathListSeparator)+detail, string(os.PathListSeparator))
+		appendPath(&config.BootClassPath, detail)
 	case strings.HasPrefix(arg, "-Xmx") || strings.HasPrefix(arg, "-XX:MaxHeapSize="):
 		config.MaxHeap, err = parseSize(arg, strings.TrimPrefix(strings.TrimPrefix(arg, "-Xmx"), "-XX:MaxHeapSize="))
 	case strings.HasPrefix(arg, "-Xss"):
@@ -136,7 +161,7 @@ func (p *parser) vmOption(arg string) (err error) {
 func (p *parser) property(key, value string) {
 	switch key {
 	case "java.ext.dirs": // the JDK refuses to start if it sees this one
-		p.Config.ExtDirs = value
+		appendPath(&p.Config.ExtDirs, value)
 	case "java.class.path":
 		p.Config.ClassPath, p.hasClassPath = value, true
 	default:
