@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.MalformedURLException;
 import java.net.URL;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /** Opens a jar: URL that leads into a source which Go reads. */
@@ -54,6 +55,11 @@ public final class ArchiveConnection extends JarURLConnection {
             archive = file == null ? Archive.open(base, folder) : new JarFile(file);
         }
         return archive;
+    }
+
+    @Override
+    public JarEntry getJarEntry() throws IOException {
+        return getEntryName() == null ? null : getJarFile().getJarEntry(getEntryName());
     }
 
     @Override
