@@ -13,6 +13,7 @@ type doubt uint16
 const (
 	conditional doubt = 1 << iota // the path takes a branch in a library
 	switched                      // it hangs on a static flag or a handler, as optional features do, or on a guess at reflection
+	unmet                         // it is in a configuration that Spring skips, for want of a class
 
 	// The path runs inside a handler for:
 	catchesLinkage
@@ -30,6 +31,7 @@ const (
 	uncertain        = conditional | switched
 	catchesAnyChange = catchesIncompatible | catchesNoMethod | catchesNoField | catchesAccess | catchesAbstract | catchesInstantiation
 	catchesAll       = catchesLinkage | catchesNoClassDef | catchesFormat | catchesVersion | catchesVerify | catchesAnyChange
+	skipped          = unmet | uncertain | catchesAll // nothing that is not run can throw
 )
 
 // catching returns the bit of an error, and the bits of all that a handler for it catches.
@@ -124,13 +126,13 @@ type flow struct {
 	guards []guard
 	// An instruction before these offsets can be jumped over: by any branch, or by one on a static flag.
 	skippable, switchable int
-	exited                doubt // what an earlier return leaves the rest of the method with
+	always                doubt // holds for the rest of the method, as after an early return
 	sinceFlag             int   // instructions since a static flag was read
 }
 
 // at returns the doubts about an instruction that hold for what it calls, and those that hold for itself alone.
 func (f *flow) at(pc int) (passed, local doubt) {
-	passed = f.exited
+	passed = f.always
 	if pc < f.skippable {
 		passed |= conditional
 	}
@@ -159,8 +161,8 @@ func (f *flow) pass(in *classfile.Instruction, pool *classfile.Pool) {
 			f.sinceFlag = 0
 		}
 	case in.Op >= classfile.OpIreturn && in.Op <= classfile.OpReturn:
-		if f.exited |= conditional; in.PC < f.switchable {
-			f.exited |= switched
+		if f.always |= conditional; in.PC < f.switchable {
+			f.always |= switched
 		}
 	case format == classfile.FormatBranch || format == classfile.FormatBranch4 || in.NumCases() > 0:
 		end := in.Target

@@ -36,7 +36,7 @@ type Finding struct {
 	At    *Frame    `json:"at,omitempty"`    // the instruction, if one is to blame
 	From  Artifact  `json:"from"`            // what holds Class
 	To    *Artifact `json:"to,omitempty"`    // what holds Target, if anything does
-	Chain []Frame   `json:"chain,omitempty"` // the callers that lead here, from the nearest back to the application
+	Chain []Frame   `json:"chain,omitempty"` // the callers that lead here, from the nearest back to the application; at most 200
 
 	// Cause is the likely cause. Findings with one cause have the same text.
 	Cause string `json:"cause"`

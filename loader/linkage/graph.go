@@ -134,6 +134,7 @@ func (n *reach) improve(p route) bool {
 }
 
 func (g *graph) arrive(n *node, p route) {
+	p.doubt |= n.class.doubt
 	if n.improve(p) && !n.queued {
 		n.queued = true
 		g.queue = append(g.queue, n)
@@ -366,7 +367,8 @@ func (n *node) frame(pc int) Frame {
 
 // chain lists the callers on a path, from the nearest back to the first that is the application's.
 func chain(p route) (frames []Frame) {
-	for seen := map[*node]bool{}; p.from != nil && !seen[p.from]; p = p.from.via {
+	const longest = 200
+	for seen := map[*node]bool{}; p.from != nil && !seen[p.from] && len(frames) < longest; p = p.from.via {
 		seen[p.from] = true
 		if n := p.from; n.method != nil {
 			frames = append(frames, n.frame(p.pc))

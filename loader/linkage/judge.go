@@ -3,6 +3,7 @@ package linkage
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	cf "github.com/gojvm/gojvm/classfile"
@@ -190,7 +191,7 @@ func (j *judge) reportSuspect(s suspect) {
 		f.At = new(s.in.frame(s.pc))
 	}
 	if s.reached {
-		f.Chain = chain(s.via)
+		f.Chain = slices.DeleteFunc(chain(s.via), func(frame Frame) bool { return frame == Frame{Class: f.Class} })
 	}
 	f.Cause, f.Hint = j.explain(s, t)
 	if s.declaration != nil && f.Hint == "" {
@@ -211,13 +212,15 @@ func (j *judge) excuse(s suspect, t *target) string {
 	switch {
 	case !s.reached:
 		return "the application does not reach it"
+	case s.doubt&unmet != 0:
+		return "it is under a @ConditionalOnClass that does not hold"
 	case s.doubt.catches(s.err.Kind):
 		return "a handler catches this error"
 	case s.err.Kind == loader.AbstractMethodError && s.class.isClojure():
 		return "Clojure lets a type leave out methods of its interfaces"
 	case s.declaration != nil && s.class.role == own && !s.class.isAnnotated():
 		return "it fails only if the members of the class are listed by reflection"
-	case missing && s.doubt&conditional != 0 && s.class.home.importsOptionally(packageOf(t.name)):
+	case missing && (s.class.role == own || s.doubt&conditional != 0) && s.class.home.importsOptionally(packageOf(t.name)):
 		return "the manifest of " + s.class.home.String() + " imports the package as optional"
 	case s.class.role == own && missing && j.probed[familyOf(t.name)] && s.doubt&conditional != 0 && t.packageHome == nil:
 		return "the application tests for this library by name"

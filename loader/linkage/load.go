@@ -22,6 +22,7 @@ type class struct {
 	loaded  *loader.Class // nil if that fails
 	err     *loader.Error // why it fails to load or to link
 
+	doubt   doubt  // about all its code
 	methods []node // in the order of loaded.Methods
 	faults  []fault
 	probes  []string // missing classes that its strings name, as for Class.forName

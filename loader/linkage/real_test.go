@@ -5,7 +5,6 @@ package linkage_test
 import (
 	"archive/zip"
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -83,12 +82,15 @@ func swap(t *testing.T, application, artifact, replacement string) string {
 	out := zip.NewWriter(&copied)
 	library := regexp.MustCompile(`/lib/` + artifact + `-\d`)
 	for _, f := range in.File {
-		if !library.MatchString(f.Name) {
+		switch {
+		case f.FileInfo().IsDir():
+			must(out.Create(f.Name))
+		case library.MatchString(f.Name):
+			w := must(out.CreateHeader(&zip.FileHeader{Name: "BOOT-INF/lib/" + filepath.Base(replacement), Method: zip.Store}))
+			must(w.Write(must(os.ReadFile(replacement))))
+		default:
 			require.NoError(t, out.Copy(f))
-			continue
 		}
-		w := must(out.CreateHeader(&zip.FileHeader{Name: "BOOT-INF/lib/" + filepath.Base(replacement), Method: zip.Store}))
-		must(io.Copy(w, bytes.NewReader(must(os.ReadFile(replacement)))))
 	}
 	require.NoError(t, out.Close())
 	return filepath.Join(testjdk.Dir(t, testjdk.Files{"swapped.jar": copied.String()}), "swapped.jar")

@@ -1,6 +1,10 @@
 package linkage
 
-import cf "github.com/gojvm/gojvm/classfile"
+import (
+	"strings"
+
+	cf "github.com/gojvm/gojvm/classfile"
+)
 
 const visibleAnnotations = "RuntimeVisibleAnnotations"
 
@@ -59,4 +63,38 @@ func (c *checker) followAnnotations(k *class, p route) {
 			reflect(inner.Inner)
 		}
 	}
+}
+
+// classConditions returns the doubt that the conditions on a class, or on those that it is nested in, put on its code.
+func (c *checker) classConditions(k *class) doubt {
+	d := c.conditions(k, k.loaded.File().AttributeTable)
+	if i := strings.LastIndexByte(k.name, '$'); i > 0 {
+		if outer := c.byClass[k.home.loader.Loaded(k.name[:i])]; outer != nil {
+			d |= c.classConditions(outer)
+		}
+	}
+	return d
+}
+
+// conditions evaluates Spring Boot's @ConditionalOnClass, which is how its configurations declare optional dependencies.
+func (c *checker) conditions(k *class, annotated cf.AttributeTable) doubt {
+	annotations, _ := annotated.Annotations() // malformed ones fail only when they are read
+	for _, a := range annotations {
+		if !strings.HasSuffix(a.Type.ClassName(), "/ConditionalOnClass") {
+			continue
+		}
+		for _, element := range a.Elements {
+			values, _ := element.Value.([]any)
+			for _, value := range values {
+				name, _ := value.(string)
+				if t, isClass := value.(cf.Type); isClass {
+					name = t.ClassName()
+				}
+				if _, err := k.home.loader.Load(c.ctx, cf.InternalName(name)); err != nil {
+					return skipped
+				}
+			}
+		}
+	}
+	return 0
 }

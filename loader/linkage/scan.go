@@ -41,6 +41,7 @@ func (c *checker) scan(k *class) {
 	if k.loaded == nil {
 		return
 	}
+	k.doubt = c.classConditions(k)
 	if err := k.loaded.Link(c.ctx); err != nil {
 		k.err = asLoaderError(err)
 	}
@@ -51,6 +52,7 @@ func (c *checker) scan(k *class) {
 		s.node = &k.methods[i]
 		code, _ := s.node.method.Member().Code()
 		f := flow{guards: guardsOf(&code, file.Pool), sinceFlag: len(code.Bytecode)}
+		f.always = c.conditions(k, s.node.method.Member().AttributeTable)
 		var in cf.Instruction
 		for s.pc = 0; s.pc < len(code.Bytecode) && in.Decode(code.Bytecode, s.pc) == nil; s.pc = in.Next() {
 			if in.Op >= cf.OpGetstatic || in.Op == cf.OpLdc || in.Op == cf.OpLdcW || in.Op == cf.OpLdc2W {

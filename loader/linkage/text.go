@@ -98,10 +98,10 @@ func (f *Finding) writeText(line func(indent, text string), all bool) {
 		detail("against", f.To)
 	}
 	for i, frame := range f.Chain {
-		if skipped := len(f.Chain) - framesPerChain; all || skipped <= 1 || i < framesPerChain/2 || i >= framesPerChain/2+skipped {
+		if left := len(f.Chain) - framesPerChain; all || left <= 1 || i < framesPerChain/2 || i >= framesPerChain/2+left {
 			detail("via", frame)
 		} else if i == framesPerChain/2 {
-			detail("", fmt.Sprintf("… %d more", skipped))
+			detail("", fmt.Sprintf("… %d more", left))
 		}
 	}
 	if f.Hint != "" {

@@ -94,6 +94,10 @@ var upgrades = []upgrade{
 		built: "public interface I { void a(); } static class Unused implements I { public void a() { Dep.run(); } } public static I make() { return () -> {}; }",
 	},
 	{
+		name: "condition that does not hold", excuse: "@ConditionalOnClass",
+		members: "@ConditionalOnClass(Dep.class) static class Config { static class Inner { void bean() { Dep.run(); } } }",
+	},
+	{
 		name: "declaration that reflection loads", built: "public static class A {}", deployed: hasNone, main: "Bean.class.getDeclaredMethods();",
 		members: "@Deprecated static class Bean { void take(Lib.A a) {} }", throws: "NoClassDefFoundError",
 	},
@@ -112,6 +116,7 @@ func compileUpgrades(t *testing.T) (built, deployed testjdk.Files) {
 		before[fmt.Sprintf("app%d/Main.java", i)] = fmt.Sprintf(
 			"package app%[1]d; import lib%[1]d.*; import dep%[1]d.*; public class Main { public static void main(String[] args) { %s } %s }",
 			i, strings.ReplaceAll(u.main, "DEP", fmt.Sprint("dep", i)), u.members)
+		before[fmt.Sprintf("app%d/ConditionalOnClass.java", i)] = fmt.Sprintf("package app%d; @interface ConditionalOnClass { Class<?>[] value(); }", i)
 	}
 	return compile(t, before), compile(t, after)
 }
