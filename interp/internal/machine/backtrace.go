@@ -69,11 +69,17 @@ func (t *Thread) FramesWithSlots() iter.Seq2[Frame, []heap.Value] {
 }
 
 // Backtrace returns up to limit frames that are not hidden, from the top down.
-func (t *Thread) Backtrace(limit int) []Frame { return t.backtrace(limit, nil) }
+func (t *Thread) Backtrace(limit int) []Frame { return t.backtrace(limit, nil).frames }
+
+// A backtrace is what a throwable records.
+type backtrace struct {
+	frames    []Frame
+	hiddenTop bool // the first of the frames is not the one that made the throwable
+}
 
 // backtrace leaves out the frames that are making a throwable of class c, unless that is nil.
-func (t *Thread) backtrace(limit int, c *heap.Class) []Frame {
-	trace := make([]Frame, 0, min(limit, t.depth()))
+func (t *Thread) backtrace(limit int, c *heap.Class) backtrace {
+	trace, hiddenTop := make([]Frame, 0, min(limit, t.depth())), false
 	for f := range t.Frames() {
 		m := f.Method()
 		if c != nil && len(trace) == 0 && c.IsSubtypeOf(m.Class) && (m.Def.Name() == "<init>" || m.Def.Name() == "fillInStackTrace") {
@@ -85,10 +91,10 @@ func (t *Thread) backtrace(limit int, c *heap.Class) []Frame {
 		if !m.Hidden {
 			trace = append(trace, f)
 		} else if len(trace) == 0 {
-			c = nil
+			c, hiddenTop = nil, true
 		}
 	}
-	return trace
+	return backtrace{trace, hiddenTop}
 }
 
 // FillInStackTrace records the thread's frames in a throwable.
@@ -96,10 +102,10 @@ func (t *Thread) FillInStackTrace(throwable *heap.Object) {
 	t.recordBacktrace(throwable, t.backtrace(MaxTraceDepth, throwable.Class()))
 }
 
-func (t *Thread) recordBacktrace(throwable *heap.Object, trace []Frame) {
+func (t *Thread) recordBacktrace(throwable *heap.Object, trace backtrace) {
 	k := &t.vm.known
 	k.backtrace.SetRef(throwable, heap.Box(k.object, trace))
-	k.backtraceDepth.Set(throwable, heap.Int(len(trace)))
+	k.backtraceDepth.Set(throwable, heap.Int(len(trace.frames)))
 }
 
 // BacktraceOf returns the frames that a throwable recorded. It takes the
@@ -111,7 +117,16 @@ func (vm *VM) BacktraceOf(o *heap.Object) []Frame {
 	if o == nil {
 		return nil
 	}
-	return heap.Unbox[[]Frame](o)
+	return heap.Unbox[backtrace](o).frames
+}
+
+// OriginOf returns the frame that made a throwable, unless that is hidden or was not recorded.
+func (vm *VM) OriginOf(throwable *heap.Object) (Frame, bool) {
+	frames := vm.BacktraceOf(throwable)
+	if len(frames) == 0 || heap.Unbox[backtrace](vm.known.backtrace.Ref(throwable)).hiddenTop {
+		return Frame{}, false
+	}
+	return frames[0], true
 }
 
 // IsReflective reports whether a method only carries a call from reflection or a

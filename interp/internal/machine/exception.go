@@ -101,7 +101,7 @@ func (t *Thread) throwWithoutRunningJava(c *heap.Class, message string) error {
 	if message != "" {
 		t.vm.known.detailMessage.SetRef(throwable, t.vm.NewString(message))
 	}
-	t.recordBacktrace(throwable, t.Backtrace(MaxTraceDepth))
+	t.recordBacktrace(throwable, t.backtrace(MaxTraceDepth, nil))
 	return t.Raise(throwable)
 }
 

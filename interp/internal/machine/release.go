@@ -43,3 +43,7 @@ func (r Release) SourceLauncher() string {
 
 // NumbersLambdas says whether the name of a lambda's class has a serial number.
 func (r Release) NumbersLambdas() bool { return r < 21 }
+
+// CountsWalkedFrames says whether StackWalker's natives take the size of the buffer
+// and return a number of frames, rather than take a number and return an index.
+func (r Release) CountsWalkedFrames() bool { return r >= 25 }

@@ -21,6 +21,7 @@ type Thread struct {
 	stack
 	signals
 	monitorState
+	stalls stalls
 	guest
 	budget int64 // bytes that it may allocate before the heap limit is looked at
 
@@ -70,6 +71,7 @@ func (t *Thread) Status() Status { return Status(t.vm.known.threadStatus.Int(t.s
 // setStatus returns the status before.
 func (t *Thread) setStatus(s Status) Status {
 	before := t.Status()
+	t.stalls.count(before, s)
 	t.vm.known.threadStatus.Set(t.statusIn, heap.Int(s))
 	return before
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
 	"github.com/gojvm/gojvm/interp/internal/natives/jimage"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
+	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
 	"github.com/gojvm/gojvm/interp/internal/natives/mount"
 	"github.com/gojvm/gojvm/interp/internal/natives/perf"
 	"github.com/gojvm/gojvm/interp/internal/natives/process"
 	"github.com/gojvm/gojvm/interp/internal/natives/sockets"
+	"github.com/gojvm/gojvm/interp/internal/natives/stackwalk"
 	"github.com/gojvm/gojvm/interp/internal/natives/strictmath"
 	"github.com/gojvm/gojvm/interp/internal/natives/zip"
 )
@@ -26,6 +28,8 @@ func Registry() *machine.Registry {
 		process.Register,
 		host.Register,
 		lang.Register,
+		management.Register,
+		stackwalk.Register,
 		perf.Register,
 		strictmath.Register,
 		jimage.Register,

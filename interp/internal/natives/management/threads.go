@@ -1,0 +1,155 @@
+package management
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/lang"
+)
+
+const (
+	threadClass = "java/lang/Thread"
+	infoClass   = "java/lang/management/ThreadInfo"
+	allFrames   = -1
+)
+
+func idOf(vm *machine.VM, thread *heap.Object) int64 {
+	return vm.JDKClass(threadClass).Field("tid").Get(thread).Bits
+}
+
+// snapshots looks at the platform threads, oldest first. It reads frames only of those that are wanted.
+func snapshots(vm *machine.VM, limit int, wanted func(id int64) bool) (all []machine.Snapshot) {
+	threads := vm.PlatformThreads()
+	slices.SortFunc(threads, func(a, b *heap.Object) int { return cmp.Compare(idOf(vm, a), idOf(vm, b)) })
+	for _, object := range threads {
+		if t := machine.ThreadOfObject(object); t != nil && (wanted == nil || wanted(idOf(vm, object))) {
+			all = append(all, t.Snapshot(limit))
+		}
+	}
+	return all
+}
+
+func isParked(s machine.Snapshot) bool {
+	return s.Status == machine.StatusParked || s.Status == machine.StatusParkedTimed
+}
+
+// ownerOfAwaited is the java.lang.Thread that holds what a thread is waiting for, or nil.
+func ownerOfAwaited(s machine.Snapshot) *heap.Object {
+	vm := s.Thread.VM()
+	switch {
+	case s.Awaited == nil:
+	case !isParked(s):
+		if owner := vm.LockOwner(s.Awaited); owner != nil {
+			return owner.Object
+		}
+	default:
+		if ownable := vm.JDKClass("java/util/concurrent/locks/AbstractOwnableSynchronizer"); s.Awaited.InstanceOf(ownable) {
+			return ownable.Field("exclusiveOwnerThread").Ref(s.Awaited)
+		}
+	}
+	return nil
+}
+
+// contended lists, by owner, the locks of java.util.concurrent for which some thread is
+// parked. To find those that nobody wants would take a walk of the heap, which Go does not offer.
+func contended(all []machine.Snapshot) map[*heap.Object][]*heap.Object {
+	owned := map[*heap.Object][]*heap.Object{}
+	for _, s := range all {
+		if owner := ownerOfAwaited(s); isParked(s) && owner != nil && !slices.Contains(owned[owner], s.Awaited) {
+			owned[owner] = append(owned[owner], s.Awaited)
+		}
+	}
+	return owned
+}
+
+func bindThreads(b *machine.Bindings) {
+	vm := b.VM
+	b.Leaf("getThreads", func(*machine.Thread, machine.Args) heap.Value {
+		return heap.Ref(arrayOf(vm, threadClass, vm.PlatformThreads()))
+	})
+	b.Leaf("resetPeakThreadCount0", func(*machine.Thread, machine.Args) heap.Value {
+		vm.ThreadCounts(true)
+		return heap.Value{}
+	})
+	b.Native("getThreadInfo1", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+		result := a.Ref(2)
+		infos, err := infoRequest{ids: a.Ref(0), limit: a.Int(1)}.answer(t)
+		copy(result.Refs(), infos)
+		return machine.Void(err)
+	})
+	b.Native("dumpThreads0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+		infos, err := infoRequest{ids: a.Ref(0), monitors: a.Bool(1), synchronizers: a.Bool(2), limit: a.Int(3)}.answer(t)
+		return machine.Result(arrayOf(vm, infoClass, infos), err)
+	})
+	b.Native("findMonitorDeadlockedThreads0", findDeadlocked(false))
+	b.Native("findDeadlockedThreads0", findDeadlocked(true))
+}
+
+type infoRequest struct {
+	ids                     *heap.Object // null for all threads
+	limit                   int
+	monitors, synchronizers bool
+}
+
+// answer returns a ThreadInfo for each thread asked for, or null if that is not alive.
+func (r infoRequest) answer(t *machine.Thread) ([]*heap.Object, error) {
+	vm, byID := t.VM(), map[int64]*heap.Object{}
+	var ids []int64
+	var wanted func(int64) bool
+	if r.ids != nil {
+		ids = slices.Clone(heap.Elements[int64](r.ids))
+		for _, id := range ids {
+			byID[id] = nil
+		}
+		wanted = func(id int64) bool { _, ok := byID[id]; return ok }
+	}
+	var all []machine.Snapshot
+	var owned map[*heap.Object][]*heap.Object
+	if err := t.Blocking(nil, func() {
+		if all = snapshots(vm, r.limit, wanted); r.synchronizers {
+			owned = contended(snapshots(vm, 0, nil))
+		}
+	}); err != nil {
+		return nil, err
+	}
+	for _, s := range all {
+		if !r.monitors {
+			s.Monitors = nil
+		}
+		info, err := newThreadInfo(t, s, owned[s.Thread.Object])
+		if err != nil {
+			return nil, err
+		}
+		id := idOf(vm, s.Thread.Object)
+		if byID[id] = info; r.ids == nil {
+			ids = append(ids, id)
+		}
+	}
+	infos := make([]*heap.Object, len(ids))
+	for i, id := range ids {
+		infos[i] = byID[id]
+	}
+	return infos, nil
+}
+
+func newThreadInfo(t *machine.Thread, s machine.Snapshot, synchronizers []*heap.Object) (*heap.Object, error) {
+	const (
+		descriptor = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"
+		notTimed   = -1
+	)
+	vm := t.VM()
+	trace, err := lang.NewStackTrace(t, s.Frames)
+	if err != nil {
+		return nil, err
+	}
+	monitors, depths := vm.ObjectClass().ArrayOf().AllocateArray(len(s.Monitors)), vm.ArrayOf(heap.KindInt).AllocateArray(len(s.Monitors))
+	for i, held := range s.Monitors {
+		monitors.Refs()[i], heap.Elements[int32](depths)[i] = held.Object, int32(held.Depth)
+	}
+	return t.Construct(infoClass, descriptor,
+		heap.Ref(s.Thread.Object), heap.Int(s.Status), heap.Ref(s.Awaited), heap.Ref(ownerOfAwaited(s)),
+		heap.Long(s.Blocks), heap.Long(notTimed), heap.Long(s.Waits), heap.Long(notTimed),
+		heap.Ref(trace), heap.Ref(monitors), heap.Ref(depths), heap.Ref(arrayOf(vm, "java/lang/Object", synchronizers)))
+}
