@@ -145,6 +145,25 @@ func (s *Source) Entries() ([]Entry, error) {
 	return entries, nil
 }
 
+// FilesBelow returns the full names of the files in a folder and its
+// subfolders, in the order of [Source.Entries]. An absent folder has none.
+func (s *Source) FilesBelow(folder string) (names []string, err error) {
+	sub, err := s.Sub(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer sub.Close()
+	entries, err := sub.Entries()
+	for _, e := range entries {
+		if !e.IsDir() {
+			names = append(names, strings.TrimSuffix(folder, "/")+"/"+e.Name())
+		}
+	}
+	return names, err
+}
+
 // Manifest returns the parsed META-INF/MANIFEST.MF, or nil if there is none.
 // The methods of a nil [Manifest] report that nothing is set. Note that java
 // ignores the manifest of a directory.

@@ -66,7 +66,7 @@ func (a *Archive) addLoaderPath(home, element string) {
 	}
 	_ = a.path.AppendEntry(a.root, element)
 	if !isArchive(element) {
-		names, _ := filesBelow(a.root, strings.TrimSuffix(element, "/")+"/") // AppendEntry has noted any failure
+		names, _ := a.root.FilesBelow(element) // AppendEntry has noted any failure
 		for _, name := range names {
 			if isArchive(name) {
 				_ = a.path.AppendEntry(a.root, name)

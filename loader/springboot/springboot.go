@@ -6,7 +6,6 @@ package springboot
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -172,7 +171,7 @@ func (a *Archive) addExploded() error {
 	}
 	names := []string{a.classesFolder()}
 	for _, folder := range a.libraryFolders() {
-		files, err := filesBelow(a.root, folder)
+		files, err := a.root.FilesBelow(folder)
 		if err != nil {
 			return err
 		}
@@ -189,24 +188,6 @@ func (a *Archive) addExploded() error {
 		}
 	}
 	return nil
-}
-
-// filesBelow lists a folder, which may be absent, and its subfolders.
-func filesBelow(root *classpath.Source, folder string) (names []string, err error) {
-	sub, err := root.Sub(folder)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer sub.Close()
-	entries, err := sub.Entries()
-	for _, e := range entries {
-		if !e.IsDir() {
-			names = append(names, folder+e.Name())
-		}
-	}
-	return names, err
 }
 
 // Root returns the archive or directory itself, which belongs on the class

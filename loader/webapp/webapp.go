@@ -77,7 +77,7 @@ func (a *App) openRepositories() error {
 	if a.classes, err = a.root.Sub(classesFolder); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	names, err := a.filesIn(libFolder)
+	names, err := a.root.FilesBelow(libFolder)
 	if err != nil {
 		return err
 	}
@@ -108,24 +108,6 @@ func (a *App) openRepositories() error {
 
 // isLibrary reports whether Tomcat puts a file of the application on its class path.
 func isLibrary(name string) bool { return path.Dir(name) == libFolder && path.Ext(name) == ".jar" }
-
-// filesIn lists the files below a folder of the application, which may be absent.
-func (a *App) filesIn(folder string) (names []string, err error) {
-	sub, err := a.root.Sub(folder)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer sub.Close()
-	entries, err := sub.Entries()
-	for _, e := range entries {
-		if !e.IsDir() {
-			names = append(names, folder+"/"+e.Name())
-		}
-	}
-	return names, err
-}
 
 // Loader returns the application's loader.
 func (a *App) Loader() *loader.Loader { return a.loader }
@@ -164,7 +146,7 @@ func (a *App) Skipped() []*classpath.Error { return slices.Clone(a.broken) }
 // Ignored returns the names of the archives below WEB-INF that Tomcat does not
 // read, such as those in a subfolder of lib or with a name in upper case.
 func (a *App) Ignored() []string {
-	names, _ := a.filesIn("WEB-INF") // what cannot be listed is not reported
+	names, _ := a.root.FilesBelow("WEB-INF") // what cannot be listed is not reported
 	return slices.DeleteFunc(names, func(name string) bool {
 		ext := strings.ToLower(path.Ext(name))
 		return isLibrary(name) || ext != ".jar" && ext != ".zip"
