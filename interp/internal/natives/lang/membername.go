@@ -94,12 +94,12 @@ func (n *memberNames) link(t *machine.Thread, member *heap.Object, caller *loade
 		return err
 	}
 	if n.flags.Int(member)&isFieldBit != 0 {
-		// Whether the field should be static is for the library to judge.
+		// Whether the field should be static, and may be accessed, is for the library to judge.
 		read := classfile.RefGetField
 		if found := owner.LookupField(name, descriptor); found != nil && found.IsStatic() {
 			read = classfile.RefGetStatic
 		}
-		f, err := loader.ResolveField(t.Context, caller, owner, name, descriptor, read)
+		f, err := loader.ResolveField(t.Context, nil, owner, name, descriptor, read)
 		if err == nil {
 			n.setField(member, f, kind == classfile.RefPutField || kind == classfile.RefPutStatic)
 		}
