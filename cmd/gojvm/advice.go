@@ -30,14 +30,19 @@ func jarFailure(jar string, err error) error {
 	if _, unreadable := errors.AsType[*classpath.Error](err); jar == "" || !unreadable {
 		return err
 	}
-	headline, advice := "Invalid or corrupt jarfile", "build or download it again"
+	headline, advice := "Invalid or corrupt jarfile", "; build or download it again"
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		headline, advice = "Unable to access jarfile", "check the path and its permissions"
+		headline, advice = "Unable to access jarfile", "; check the path and its permissions"
+	} else if strings.Contains(err.Error(), "; ") { // it has advice of its own
+		advice = ""
 	}
-	return fmt.Errorf("%s %s\nHint: %w; %s", headline, jar, err, advice)
+	return fmt.Errorf("%s %s\nHint: %w%s", headline, jar, err, advice)
 }
 
-func noMainClass(jar string) error {
+func noMainClass(jar string, source *classpath.Source) error {
+	if manifest, _ := source.Manifest(); manifest == nil {
+		return jarFailure(jar, &classpath.Error{Location: jar, Err: errors.New("it has no manifest; name the class: gojvm -cp " + jar + " CLASS")})
+	}
 	fmt.Fprintln(os.Stderr, printableLines("no main manifest attribute, in "+jar+"\n"+
 		"Hint: give its manifest a Main-Class line that ends in a line break, or name the class: gojvm -cp "+jar+" CLASS"))
 	return &interp.ExitError{Code: 1}

@@ -25,17 +25,20 @@ var usage string
 
 // runJava is the java command. It returns the exit status.
 func runJava(args []string) int {
-	command, err := javaargs.Parse(args, os.Getenv)
-	if err == nil {
-		err = perform(command)
+	command, err := javaargs.Parse(args, os.LookupEnv)
+	if errors.Is(err, javaargs.ErrNoProgram) {
+		fmt.Fprint(os.Stderr, usage)
+		return 1
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, printableLines(err.Error()))
+		return 1
 	}
+	err = perform(command)
 	switch exit, isExit := errors.AsType[*interp.ExitError](err); {
 	case err == nil:
 		return 0
 	case isExit:
 		return exit.Code
-	case errors.Is(err, javaargs.ErrNoProgram):
-		fmt.Fprint(os.Stderr, usage)
 	default:
 		fmt.Fprintln(os.Stderr, "Error:", printableLines(err.Error()))
 	}

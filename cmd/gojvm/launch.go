@@ -33,7 +33,7 @@ func launch(vm *interp.VM, command *javaargs.Command) error {
 		}
 	}
 	if program.Jar != "" && l.MainClass == "" {
-		return noMainClass(program.Jar)
+		return noMainClass(program.Jar, l.System.ClassPath().Sources()[0])
 	}
 	mainClass := program.Class + l.MainClass
 	if l.Loader != l.System.App() || program.Jar != "" && !isPlainJar(l.System.ClassPath().Sources()[0]) {
@@ -113,7 +113,8 @@ func notify(text string) { fmt.Fprintln(os.Stderr, "gojvm:", printableLines(text
 func printableLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = printable.String(line)
+		text := strings.TrimLeft(line, "\t")
+		lines[i] = line[:len(line)-len(text)] + printable.String(text)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -15,7 +15,7 @@ const maxArgFile = 64 << 20
 func readArgFile(name string) ([]string, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, fmt.Errorf("could not open the argument file: %w", err)
+		return nil, fmt.Errorf("could not open `%s'\nHint: %w", name, err)
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxArgFile+1))
@@ -86,7 +86,7 @@ func splitVariable(name, value string) (args []string, err error) {
 			if c := value[:1]; c == `"` || c == "'" {
 				quoted, rest, closed := strings.Cut(value[1:], c)
 				if !closed {
-					return nil, fmt.Errorf("the environment variable %s has an unmatched quote", name)
+					return nil, refusal("Error: Unmatched quote in environment variable " + name)
 				}
 				arg.WriteString(quoted)
 				value = rest

@@ -41,35 +41,78 @@ type Command struct {
 
 type parser struct {
 	Command
-	args         []string
-	fromFile     int // how many of the first args came from a file, and so name none
-	noArgFiles   bool
-	hasClassPath bool
-	source       string // the release given to --source
-	done         bool   // the rest is for the program
+	position
+	lookupEnv     func(string) (string, bool)
+	unknown       []string // options
+	patches       int
+	inOptionsFile bool
+	noArgFiles    bool
+	hasClassPath  bool
+	source        string // the release given to --source
 }
 
-// Parse reads the arguments, and the environment variables that java does.
-func Parse(args []string, getenv func(string) string) (*Command, error) {
-	p := &parser{}
+// A position is how far one list of arguments has been read.
+type position struct {
+	args     []string
+	fromFile int  // how many of the first args came from a file, and so name none
+	jarMode  bool // the first argument that is no option is a jar
+	done     bool // the rest is for the program
+}
+
+// Parse reads the arguments, and the environment variables that java does. The text
+// of an error is all that is to be printed: java's own lines first, where it has any.
+func Parse(args []string, lookupEnv func(string) (string, bool)) (*Command, error) {
+	p := &parser{lookupEnv: lookupEnv}
 	p.Config.Properties = map[string]string{"sun.java.launcher": "SUN_STANDARD"}
-	for _, variable := range []struct{ name, note string }{{"JAVA_TOOL_OPTIONS", "Picked up "}, {"JDK_JAVA_OPTIONS", "NOTE: Picked up "}} {
-		if err := p.parseVariable(variable.name, getenv(variable.name), variable.note); err != nil {
-			return nil, err
-		}
+	err := p.parseAll(args)
+	if err == nil {
+		return &p.Command, nil
+	}
+	if _, worded := errors.AsType[refusal](err); !worded {
+		err = fmt.Errorf("%s: %w", "Error", err)
+	}
+	return nil, fmt.Errorf("%s%w", strings.Join(append(p.Notes, ""), "\n"), err)
+}
+
+// A refusal is an error in java's words.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// vmRefusal words an option that HotSpot, and not its launcher, would refuse.
+func vmRefusal(reason, hint string) error {
+	return refusal(reason + "\nError: Could not create the Java Virtual Machine.\n" +
+		"Error: A fatal exception has occurred. Program will exit.\nHint: " + hint)
+}
+
+// parseAll takes the sources of options in order, the last winning.
+func (p *parser) parseAll(args []string) error {
+	const launcherVariable = "JDK_JAVA_OPTIONS"
+	if value, isSet := p.lookupEnv(launcherVariable); isSet {
+		p.Notes = append(p.Notes, "NOTE: Picked up "+launcherVariable+": "+value)
+	}
+	if err := p.parseVMVariable("JAVA_TOOL_OPTIONS"); err != nil {
+		return err
+	}
+	if err := p.parseVariable(launcherVariable); err != nil {
+		return err
 	}
 	if err := p.parse(args); err != nil {
-		return nil, err
+		return err
 	}
-	if !p.done {
-		return nil, ErrNoProgram
+	if err := p.parseVMVariable("_JAVA_OPTIONS"); err != nil {
+		return err
 	}
-	if err := p.settleLayout(getenv("CLASSPATH")); err != nil {
-		return nil, err
+	switch {
+	case len(p.unknown) > 0 && !slices.Contains(p.Config.InputArguments, "-XX:+IgnoreUnrecognizedVMOptions"):
+		return vmRefusal("Unrecognized option: "+p.unknown[0], "'gojvm --help' lists the options")
+	case !p.done && !p.jarMode:
+		return ErrNoProgram
 	}
 	main := p.Program.Class + p.Program.Jar + p.Program.Module + p.Program.Source
 	p.Config.Properties["sun.java.command"] = strings.Join(append([]string{main}, p.Program.Args...), " ")
-	return &p.Command, nil
+	classPath, _ := p.lookupEnv("CLASSPATH")
+	return p.settleLayout(classPath)
 }
 
 // settleLayout fills in the class path's default, which a deployment does without.
@@ -81,6 +124,12 @@ func (p *parser) settleLayout(defaultClassPath string) error {
 	}
 	if config.ClassPath == "" && config.Modules.Main == "" && (p.hasClassPath || !deployed) {
 		config.ClassPath = "."
+		if p.hasClassPath {
+			config.Properties["java.class.path"] = ""
+		}
+	}
+	if p.jarMode && p.Program.Jar == "" && p.Action != Help && p.Action != Version {
+		return missingValue("-jar")
 	}
 	if l.Jar = p.Program.Jar; l.Jar == "" {
 		l.ClassPath = config.ClassPath
@@ -95,19 +144,42 @@ func (p *parser) settleLayout(defaultClassPath string) error {
 // ErrNoProgram reports a command line that names nothing to run.
 var ErrNoProgram = errors.New("no main class, jar or module is named")
 
-func (p *parser) parseVariable(name, value, note string) error {
-	if value == "" {
-		return nil
+// parseVMVariable reads a variable that on HotSpot is the VM's, and not the launcher's.
+func (p *parser) parseVMVariable(name string) error {
+	if value, isSet := p.lookupEnv(name); isSet {
+		p.Notes = append(p.Notes, "Picked up "+name+": "+value)
 	}
-	p.Notes = slices.Insert(p.Notes, 0, note+name+": "+value)
+	return p.parseVariable(name)
+}
+
+func (p *parser) parseVariable(name string) error {
+	value, _ := p.lookupEnv(name)
 	args, err := splitVariable(name, value)
-	if err == nil {
-		err = p.parse(args)
+	if err != nil {
+		return err
 	}
-	if err == nil && p.done {
-		return fmt.Errorf("the environment variable %s may hold options only, and not name what to run", name)
+	return p.parseOptions(args, "environment variable "+name)
+}
+
+// parseOptions parses arguments that may not say what to run.
+func (p *parser) parseOptions(args []string, origin string) error {
+	outer := p.position
+	defer func() { p.position = outer }()
+	for p.position = (position{args: args}); ; {
+		arg, ok, err := p.next()
+		if !ok {
+			return err
+		}
+		if !strings.HasPrefix(arg, "-") {
+			return refusal("Error: Cannot specify main class in " + origin)
+		}
+		if err := p.option(arg); err != nil {
+			return err
+		}
+		if p.done || p.jarMode {
+			return refusal("Error: Option " + arg + " is not allowed in " + origin)
+		}
 	}
-	return err
 }
 
 func (p *parser) parse(args []string) error {
@@ -148,6 +220,10 @@ func (p *parser) next() (arg string, ok bool, err error) {
 
 func (p *parser) mainClassOrSource(arg string) {
 	p.done = true
+	if p.jarMode {
+		p.Program.Jar, p.Config.ClassPath, p.hasClassPath = arg, arg, true
+		return
+	}
 	if _, err := os.Stat(arg); p.source == "" && (err != nil || !strings.HasSuffix(arg, ".java")) {
 		p.Program.Class = arg
 		return

@@ -26,14 +26,31 @@ func (p *parser) option(arg string) error {
 	if !hasValue {
 		var err error
 		if value, hasValue, err = p.next(); !hasValue {
-			return cmp.Or(err, fmt.Errorf("%s needs a value", name))
+			return cmp.Or(err, missingValue(name))
 		}
 	}
 	if reported != "" {
 		p.Config.InputArguments = append(p.Config.InputArguments, reported+"="+value)
 	}
+	// The JDK's own modules are read from its image, where no patch would be seen.
+	if name == "--patch-module" && (strings.HasPrefix(value, "java.") || strings.HasPrefix(value, "jdk.")) {
+		return errors.New("--patch-module cannot patch a module of the JDK")
+	}
 	apply(value)
 	return nil
+}
+
+func missingValue(option string) error {
+	what := "a value"
+	switch option {
+	case "-jar":
+		what = "jar file specification"
+	case "-cp", "-classpath", "--class-path":
+		what = "class path specification"
+	case "-p", "--module-path":
+		what = "module path specification"
+	}
+	return fmt.Errorf("%s requires %s", option, what)
 }
 
 // optionWithValue returns what an option does with its value, and the name under which the VM reports it, if it does.
@@ -42,8 +59,6 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 	switch name {
 	case "-cp", "-classpath", "--class-path":
 		return func(path string) { p.Config.ClassPath, p.hasClassPath = path, true }, ""
-	case "-jar":
-		return func(jar string) { p.Program.Jar, p.Config.ClassPath, p.hasClassPath, p.done = jar, jar, true, true }, ""
 	case "-m", "--module":
 		return func(main string) {
 			p.Program.Module, p.done = main, true
@@ -69,6 +84,11 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 		return add(&modules.AddExports), name
 	case "--add-reads":
 		return add(&modules.AddReads), name
+	case "--patch-module":
+		return func(patch string) {
+			p.Config.Properties["jdk.module.patch."+strconv.Itoa(p.patches)] = patch
+			p.patches++
+		}, name
 	case "--enable-native-access":
 		return add(&modules.EnableNativeAccess), name
 	case "--illegal-native-access":
@@ -111,6 +131,10 @@ func (p *parser) flag(arg string) error {
 		p.Action, p.ToStdout, p.done = Version, arg == "--version", true
 	case "-showversion", "--show-version":
 		p.ShowVersion, p.ToStdout = true, arg == "--show-version"
+	case "-jar":
+		p.jarMode = true
+	case "--list-modules", "-d", "--describe-module", "--validate-modules":
+		return fmt.Errorf("%s is not supported; it runs no program, so ask the JDK's java", arg)
 	case "--dry-run":
 		p.Action = DryRun
 	case "--disable-@files":
@@ -144,16 +168,16 @@ func (p *parser) vmOption(arg string) (err error) {
 		config.Preview = true
 	case name == "-Xbootclasspath/a":
 		appendPath(&config.BootClassPath, detail)
-	case strings.HasPrefix(arg, "-Xmx") || strings.HasPrefix(arg, "-XX:MaxHeapSize="):
-		config.MaxHeap, err = parseSize(arg, strings.TrimPrefix(strings.TrimPrefix(arg, "-Xmx"), "-XX:MaxHeapSize="))
-	case strings.HasPrefix(arg, "-Xss"):
-		config.StackSize, err = parseSize(arg, arg[len("-Xss"):])
+	case sizeOf(arg, "-Xmx", "-mx", "-XX:MaxHeapSize=") != "":
+		return p.maxHeap(arg, sizeOf(arg, "-Xmx", "-mx", "-XX:MaxHeapSize="))
+	case sizeOf(arg, "-Xss", "-ss") != "":
+		config.StackSize, err = parseSize(arg, sizeOf(arg, "-Xss", "-ss"), "thread stack size")
+	case strings.HasPrefix(arg, "-XX:VMOptionsFile="):
+		return p.optionsFile(strings.TrimPrefix(arg, "-XX:VMOptionsFile="))
 	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(arg, "-Xrun"):
 		return fmt.Errorf("%s: gojvm cannot load native agents; remove the option", arg)
-	case strings.HasPrefix(arg, "--patch-module"):
-		return errors.New("--patch-module is not supported")
 	case !isTuningOption(arg):
-		return fmt.Errorf("unrecognized option %s; see 'gojvm --help'", arg)
+		p.unknown = append(p.unknown, arg)
 	}
 	return err
 }
@@ -175,19 +199,50 @@ func isTuningOption(arg string) bool {
 	return slices.ContainsFunc([]string{
 		"-XX:", "-Xms", "-Xmn", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xshare:", "-Xlog", "-Xrs", "-Xnoclassgc", "-Xcheck:", "-Xdebug",
 		"-Xdiag", "-Xfuture", "-Xverify", "-noverify", "-verify", "-verbose:", "--illegal-access=", "--finalization=",
+		"-XshowSettings", "-splash:", "-ms", "-Xmaxf", "-Xminf", "-Xoss", "--show-module-resolution",
 	}, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
 }
 
-func parseSize(arg, size string) (int64, error) {
-	digits, shift := size, 0
-	if size != "" {
-		if unit := strings.Index("kmgt", strings.ToLower(size[len(size)-1:])); unit >= 0 {
-			digits, shift = size[:len(size)-1], 10*(unit+1)
+// sizeOf returns what follows any of the prefixes, or "".
+func sizeOf(arg string, prefixes ...string) string {
+	for _, prefix := range prefixes {
+		if size, ok := strings.CutPrefix(arg, prefix); ok {
+			return size
 		}
 	}
-	n, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil || n < 0 || n > math.MaxInt64>>shift {
-		return 0, fmt.Errorf("%s is not a size; write it like %s512m", arg, strings.TrimSuffix(arg, size))
+	return ""
+}
+
+func (p *parser) maxHeap(arg, size string) (err error) {
+	const smallestHeap = 2 << 20 // HotSpot's
+	if p.Config.MaxHeap, err = parseSize(arg, size, "maximum heap size"); err == nil && p.Config.MaxHeap < smallestHeap {
+		return refusal("Error occurred during initialization of VM\nToo small maximum heap\nHint: a size is in bytes unless it has a unit, as in -Xmx512m")
 	}
-	return n << shift, nil
+	return err
+}
+
+func parseSize(arg, size, what string) (int64, error) {
+	digits, shift := size, 0
+	if unit := strings.IndexByte("kmgtKMGT", size[len(size)-1]); unit >= 0 {
+		digits, shift = size[:len(size)-1], 10*(unit%4+1)
+	}
+	n, err := strconv.ParseUint(digits, 10, 63)
+	if err != nil || n > math.MaxInt64>>shift {
+		return 0, vmRefusal("Invalid "+what+": "+arg, "write it like "+strings.TrimSuffix(arg, size)+"512m")
+	}
+	return int64(n) << shift, nil
+}
+
+// optionsFile serves -XX:VMOptionsFile, which may hold properties and limits as well as tuning.
+func (p *parser) optionsFile(name string) error {
+	if p.inOptionsFile {
+		return errors.New("a VM options file may not name another")
+	}
+	p.inOptionsFile = true
+	defer func() { p.inOptionsFile = false }()
+	args, err := readArgFile(name)
+	if err != nil {
+		return err
+	}
+	return p.parseOptions(args, "options file "+name)
 }

@@ -5,7 +5,6 @@ package layout
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -166,7 +165,7 @@ func (l *Layout) addJar() error {
 	l.MainClass, l.Own = strings.TrimSpace(manifest.Get("Main-Class")), []*classpath.Source{root}
 	switch boot := springboot.Detect(root); {
 	case !boot && root.Kind() == classpath.Directory:
-		return fmt.Errorf("%s is a directory, and not an exploded Spring Boot archive; use -cp or --webapp", l.opts.Jar)
+		return &classpath.Error{Location: l.opts.Jar, Err: errors.New("it is a directory, and not an exploded Spring Boot archive; use -cp or --webapp")}
 	case !boot || l.opts.Running && springboot.HasLauncher(root):
 		return nil
 	}

@@ -2,6 +2,8 @@
 package launch
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
@@ -59,6 +61,9 @@ func mainClass(t *machine.Thread, p Program) (*heap.Class, error) {
 	const printToStderr = true
 	mirror, err := t.CallStatic(launcherHelper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
 		heap.Bool(printToStderr), heap.Int(mode), heap.Ref(t.VM().NewString(name)))
+	if _, thrown := errors.AsType[*machine.Exception](err); thrown { // as for a tampered jar
+		fmt.Fprintln(t.VM().Options.Stderr, "Error: A JNI error has occurred, please check your installation and try again")
+	}
 	return heap.ClassOfMirror(mirror.Ref), err
 }
 
@@ -84,6 +89,14 @@ func plainMainClass(t *machine.Thread, p Program) *heap.Class {
 	}
 	if main := def.DeclaredMethod("main", mainWithArguments); main == nil || !main.IsStatic() || !main.Flags().Has(classfile.AccPublic) {
 		return nil
+	}
+	// The JDK's launcher finds main by reflection, which needs the types of every public method.
+	for _, m := range def.Methods() {
+		if m.Flags().Has(classfile.AccPublic) && m.Name() != "<init>" {
+			if _, _, err := t.Signature(def, m.Descriptor()); err != nil {
+				return nil
+			}
+		}
 	}
 	return vm.Heap.ClassOf(def)
 }

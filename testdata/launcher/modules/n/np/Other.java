@@ -1,0 +1,3 @@
+package np;
+
+public class Other {}
