@@ -162,14 +162,14 @@ func (d dispatcher) bindUsers() {
 	d.Func("getpwnam0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 		found, err := user.Lookup(host.CString(a.Long(0)))
 		if err != nil {
-			return heap.Int(-1), nil //nolint:nilerr // that is how the JDK is told
+			return heap.Int(-1), nil // that is how the JDK is told
 		}
 		return host.Int(strconv.Atoi(found.Uid))
 	})
 	d.Func("getgrnam0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 		found, err := user.LookupGroup(host.CString(a.Long(0)))
 		if err != nil {
-			return heap.Int(-1), nil //nolint:nilerr // that is how the JDK is told
+			return heap.Int(-1), nil // that is how the JDK is told
 		}
 		return host.Int(strconv.Atoi(found.Gid))
 	})

@@ -144,7 +144,7 @@ func (d *Descriptor) preClose() error {
 	}
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|SocketFlags, 0)
 	if err != nil {
-		return nil //nolint:nilerr // out of descriptors: the close that follows must not be prevented
+		return nil // out of descriptors: the close that follows must not be prevented
 	}
 	return errors.Join(unix.Close(pair[1]), unix.Dup3(pair[0], d.FD, unix.O_CLOEXEC), unix.Close(pair[0]))
 }

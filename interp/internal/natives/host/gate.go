@@ -114,7 +114,7 @@ func (h *Host) resolveRoots() {
 // libraryFiles are those that the class library reads for its own needs.
 func (h *Host) libraryFiles() []string {
 	files := []string{"/dev/random", "/dev/urandom"}
-	home := h.vm.Options.Properties["java.home"]
+	home := h.vm.Options.Loading.JDK.Home
 	if home == "" {
 		return files
 	}

@@ -94,7 +94,7 @@ func (s *standardStreams) write(t *machine.Thread, w io.Writer, data []byte) (in
 		case failure = <-written:
 		case <-stop:
 			select {
-			case <-written:
+			case failure = <-written:
 			case <-time.After(lastWrite):
 			}
 		}

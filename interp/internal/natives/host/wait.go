@@ -134,8 +134,11 @@ func (h *Host) Pause(t *machine.Thread) error {
 }
 
 func (h *Host) poll(t *machine.Thread, on *Descriptor, fds []unix.PollFd, timeout time.Duration) (ready int, err error) {
-	if ready, err = pollFor(fds, 0); ready > 0 || err != nil || timeout == 0 {
-		return ready, err
+	// A Socket is polled because it has just been found not ready. Others mostly are ready.
+	if timeout == 0 || on == nil || on.kind != Socket {
+		if ready, err = pollFor(fds, 0); ready > 0 || err != nil || timeout == 0 {
+			return ready, err
+		}
 	}
 	thread := threadID(t)
 	bell, err := h.waits.enter(thread, on)
@@ -146,7 +149,7 @@ func (h *Host) poll(t *machine.Thread, on *Descriptor, fds []unix.PollFd, timeou
 	if on != nil && on.preClosed.Load() {
 		return 0, unix.EINTR
 	}
-	watched := append(fds, unix.PollFd{Fd: int32(bell), Events: unix.POLLIN}) //nolint:gocritic // copied back below
+	watched := append(fds, unix.PollFd{Fd: int32(bell), Events: unix.POLLIN}) // copied back below
 	if stopped := t.Blocking(func() { h.signal(thread) }, func() { ready, err = pollFor(watched, timeout) }); stopped != nil {
 		return 0, stopped
 	}

@@ -87,7 +87,7 @@ func (c *children) wait(t *machine.Thread, h *host.Host, pid int) (int, error) {
 		reaped, err := unix.Wait4(pid, &status, unix.WNOHANG, nil)
 		if err != nil {
 			c.byPID.Delete(pid)
-			return notAChild, nil //nolint:nilerr // someone else has reaped it
+			return notAChild, nil // someone else has reaped it
 		}
 		if reaped == pid {
 			break

@@ -64,6 +64,12 @@ func bindProtocols(b *machine.Bindings) {
 func bindInetAddress(b *machine.Bindings) {
 	b.Nothing("init")
 	bindProtocols(b)
+	if machine.Shared[host.Policy](b.VM).DenyNetwork {
+		// From JDK 21 on, this method would turn the refusal into an UnknownHostException.
+		b.Replace("getAddressesFromNameService", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
+			return machine.Void(host.Of(b.VM).PermitNetwork(t))
+		})
+	}
 }
 
 // An address is what an InetAddress holds.

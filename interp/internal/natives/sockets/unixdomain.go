@@ -97,7 +97,7 @@ func bindInheritedChannel(bindings *machine.Bindings) {
 		return func(t *machine.Thread, d *host.Descriptor, _ machine.Args) (heap.Value, error) {
 			value, err := option{unix.SOL_SOCKET, name}.get(d.FD)
 			if err != nil {
-				return heap.Int(-1), nil //nolint:nilerr // it is no socket
+				return heap.Int(-1), nil // it is no socket
 			}
 			return heap.Int(cmp.Or(numbers[value], -1)), b.Host.PermitNetwork(t)
 		}
