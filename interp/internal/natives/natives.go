@@ -4,6 +4,7 @@ package natives
 
 import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/absent"
 	"github.com/gojvm/gojvm/interp/internal/natives/bootstraps"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
@@ -28,6 +29,7 @@ func Registry() *machine.Registry {
 		process.Register,
 		host.Register,
 		lang.Register,
+		absent.Register,
 		management.Register,
 		stackwalk.Register,
 		perf.Register,

@@ -98,7 +98,7 @@ func (a *analysis) describe(pc, word, detail int) string {
 	case op >= cf.OpIconstM1 && op <= cf.OpIconst5, op == cf.OpBipush, op == cf.OpSipush:
 		return strconv.Itoa(in.Value)
 	case op == cf.OpIaload || op == cf.OpAaload:
-		return cmp.Or(a.describe(in.PC, 1, detail-1), "...") + "[" + cmp.Or(a.describe(in.PC, 0, detail), "...") + "]"
+		return cmp.Or(a.describe(in.PC, 1, detail-1), "<array>") + "[" + cmp.Or(a.describe(in.PC, 0, detail), "...") + "]"
 	case op == cf.OpGetstatic:
 		field := a.pool.MemberRef(in.Index)
 		return className(field.Class) + "." + field.Name

@@ -89,11 +89,22 @@ func count(home string) (census, error) {
 	if !machine.Release(jdk.Release).Supported() {
 		return census{}, fmt.Errorf("%s: programs do not run on JDK %d", home, jdk.Release)
 	}
-	vm, err := machine.New(machine.Options{Loading: loader.Options{JDK: jdk}, Natives: natives.Registry()})
+	vm, err := machine.New(machine.Options{
+		Loading: loader.Options{JDK: jdk}, Natives: natives.Registry(),
+		Properties: map[string]string{"jdk.module.addmods.0": "ALL-SYSTEM"},
+		MaxHeap:    1 << 30, StackSize: 1 << 20,
+		Stdin: strings.NewReader(""), Stdout: io.Discard, Stderr: io.Discard,
+	})
 	if err != nil {
 		return census{}, err
 	}
 	defer vm.Close()
+	// Classes outside java.base get their natives once the library has defined the modules.
+	thread, err := vm.Boot()
+	if err != nil {
+		return census{}, err
+	}
+	thread.Suspend()
 	c := census{jdk.Release, map[string]tally{}}
 	for _, name := range vm.System.Image().Modules() {
 		module, _ := vm.System.Image().Module(name)

@@ -61,10 +61,14 @@ func bindCommands(b *machine.Bindings) {
 		return heap.Ref(arrayOf(vm, commandInfoClass, infos)), nil
 	})
 	b.Native("executeDiagnosticCommand", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-		name, _, _ := strings.Cut(vm.GoString(a.Ref(1)), " ")
+		line, wantsHelp := strings.CutPrefix(vm.GoString(a.Ref(1)), "help ")
+		name, _, _ := strings.Cut(line, " ")
 		c, ok := known[name]
 		if !ok {
 			return unknown(t)
+		}
+		if wantsHelp {
+			return heap.Ref(vm.NewString(name + "\n" + c.description + "\n")), nil
 		}
 		var out strings.Builder
 		err := c.run(t, &out)

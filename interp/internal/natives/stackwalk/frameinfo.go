@@ -91,7 +91,8 @@ func bindFrameInfo(b *machine.Bindings) {
 func bindElement(b *machine.Bindings) {
 	infos := sync.OnceValue(func() *frameInfos { return frameInfosOf(b.VM) }) // most programs that print a trace walk no stack
 	b.Leaf("initStackTraceElement", func(_ *machine.Thread, a machine.Args) heap.Value {
-		frame := machine.Frame{Code: infos().method(a.Ref(1)).Code(), PC: int(infos().bci.Int(a.Ref(1)))}
+		// The method may have no code any more: that of an initializer is not kept.
+		frame := machine.Frame{Code: &heap.Code{Method: infos().method(a.Ref(1))}, PC: int(infos().bci.Int(a.Ref(1)))}
 		lang.FillStackTraceElement(b.VM, a.Ref(0), frame)
 		return heap.Value{}
 	})
