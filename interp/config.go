@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"strings"
@@ -18,6 +19,9 @@ type Config struct {
 	JavaHome string
 	// ClassPath is a list as for "java -cp".
 	ClassPath string
+	// FS, if not nil, is where relative names in JavaHome, ClassPath and Modules.Path
+	// are looked up. Absolute names are still the host's. Java code can read all of FS.
+	FS fs.FS
 	// BootClassPath is searched after the JDK by the bootstrap loader, as with -Xbootclasspath/a.
 	BootClassPath string
 	// ExtDirs lists folders whose jars are added to the platform loader.
@@ -40,7 +44,24 @@ type Config struct {
 	// which Go cannot divide among VMs. The default is a quarter of the machine's memory.
 	MaxHeap int64
 	// StackSize is -Xss, in bytes. The default is 1 MB, which holds at least as many frames as on HotSpot.
+	// It limits the depth of calls: to go deeper is a StackOverflowError.
 	StackSize int64
+	// Limits bound threads and allocation.
+	Limits Limits
+	// Permissions, if not nil, confine the VM's use of files, the network and processes.
+	Permissions *Permissions
+
+	// Natives holds Go functions that serve as native methods, by a name such as
+	// "a.B.run", to which a descriptor may be added as for [Class.Method].
+	//
+	// A function takes the method's arguments, after the receiver if there is one, as
+	// any types that [As] allows. It returns the result, if any. It may also take a
+	// context.Context first, and return an error last.
+	//
+	// Calls into the VM with that context run on the calling Java thread. It is done
+	// when the function returns, when the call from Go is cancelled, or the VM ends.
+	// An [*Exception] is thrown as it is; another error or a panic as a RuntimeException.
+	Natives map[string]any
 
 	// The standard streams. Nil reads nothing, or discards what is written.
 	Stdin          io.Reader
@@ -51,6 +72,18 @@ type Config struct {
 	// Signals, if not nil, lets Java code handle signals. It is told what the
 	// program wants done with one, and passes those to be handled to VM.Signal.
 	Signals func(os.Signal, SignalAction)
+}
+
+// Limits bound what a VM's Java code may use. To pass one is an OutOfMemoryError. Zero is no limit.
+type Limits struct {
+	// Threads bounds the live threads that Java code has started. Those that serve
+	// calls from Go, and those that the JDK starts at boot, do not count.
+	Threads int
+	// LargestAllocation bounds the bytes of one array, object or direct buffer.
+	LargestAllocation int64
+	// AllocationPerCall bounds the bytes, garbage included, that one call from Go
+	// allocates on its own thread. Calls that it leads to through Go functions share them.
+	AllocationPerCall int64
 }
 
 // Modules holds the options of the module system, each element as its java option takes it.
@@ -83,12 +116,12 @@ const (
 // properties returns the system properties by which the class library learns of the options.
 func (c *Config) properties() map[string]string {
 	properties := map[string]string{}
-	if c.ClassPath != "" {
+	if c.ClassPath != "" && c.FS == nil {
 		properties["java.class.path"] = strings.Join(classpath.ExpandList(c.ClassPath), string(os.PathListSeparator))
 	}
 	for key, value := range map[string]string{
 		"jdk.boot.class.path.append": c.BootClassPath,
-		"jdk.module.path":            c.Modules.Path,
+		"jdk.module.path":            c.guestPath(c.Modules.Path),
 		"jdk.module.upgrade.path":    c.Modules.UpgradePath,
 		"jdk.module.main":            c.Modules.Main,
 		"jdk.module.limitmods":       strings.Join(c.Modules.Limit, ","),

@@ -1,5 +1,3 @@
-// Package interp runs Java code in a Go process, on the class library of a JDK.
-// It needs Linux on amd64 or arm64.
 package interp
 
 import (
@@ -12,7 +10,6 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
@@ -21,37 +18,67 @@ import (
 
 const defaultStackSize = 1 << 20
 
-// A VM is a Java virtual machine. Several may share a process.
+// A VM is a Java virtual machine. Several may share a process, each with its own
+// classes, static fields, threads, standard streams and system properties.
 type VM struct {
 	machine *machine.VM
 	main    atomic.Pointer[machine.Thread] // the thread that booted the VM, until Run takes it
+
+	natives  map[string]callback
+	goErrors goErrors
 }
 
-// New starts a VM.
+// New starts a VM, which the caller must close.
 func New(config Config) (*VM, error) {
 	options, err := config.options()
 	if err != nil {
 		return nil, err
 	}
+	vm := &VM{}
+	if vm.natives, err = newNatives(config.Natives); err != nil {
+		return nil, err
+	}
+	options.HostNative = vm.nativeBody
 	m, err := machine.New(options)
 	if err != nil {
 		return nil, err
 	}
-	if config.Signals != nil {
-		machine.Shared[misc.Signals](m).Change = func(s syscall.Signal, d misc.Disposition) { config.Signals(s, SignalAction(d)) }
+	vm.machine = m
+	m.OnClose(vm.goErrors.forget)
+	if err := config.equip(m); err != nil {
+		return nil, errors.Join(err, m.Close())
 	}
-	vm := &VM{machine: m}
 	main, err := m.Boot()
 	if err != nil {
 		return nil, errors.Join(vm.publicError(fmt.Errorf("the class library failed to start: %w", err)), m.Close())
 	}
+	main.Limit(machine.Limits(config.Limits))
 	main.Suspend()
 	vm.main.Store(main)
 	return vm, nil
 }
 
+// equip gives a machine that has yet to boot what its natives need to know.
+func (c *Config) equip(m *machine.VM) error {
+	if signals := c.Signals; signals != nil {
+		machine.Shared[misc.Signals](m).Change = func(s syscall.Signal, d misc.Disposition) { signals(s, SignalAction(d)) }
+	}
+	if c.FS != nil {
+		if err := c.attachFS(m); err != nil {
+			return err
+		}
+	}
+	if c.Permissions != nil {
+		return c.Permissions.impose(m, c.Modules)
+	}
+	return nil
+}
+
 func (c *Config) options() (machine.Options, error) {
-	jdk, err := classpath.FindJDK(c.JavaHome)
+	if min(c.MaxHeap, c.StackSize, int64(c.Limits.Threads), c.Limits.LargestAllocation, c.Limits.AllocationPerCall) < 0 {
+		return machine.Options{}, errors.New("MaxHeap, StackSize and Limits must not be negative")
+	}
+	jdk, err := c.findJDK()
 	if err != nil {
 		return machine.Options{}, err
 	}
@@ -65,6 +92,9 @@ func (c *Config) options() (machine.Options, error) {
 		MaxHeap: cmp.Or(c.MaxHeap, machine.PhysicalMemory()/4), StackSize: cmp.Or(c.StackSize, defaultStackSize),
 		Stdin: cmp.Or[io.Reader](c.Stdin, strings.NewReader("")), Stdout: cmp.Or(c.Stdout, io.Discard), Stderr: cmp.Or(c.Stderr, io.Discard),
 		ClassLoaded: c.ClassLoaded,
+	}
+	if c.FS != nil {
+		options.Loading.ClassPath = "" // see attachFS
 	}
 	for _, a := range c.Assertions {
 		options.Assertions = append(options.Assertions, machine.AssertionRule{Name: a.Scope, Enabled: a.Enabled})
@@ -84,5 +114,10 @@ func (vm *VM) Signal(s os.Signal) error {
 	return vm.publicError(misc.DispatchSignal(vm.machine, number))
 }
 
-// Close stops the VM's threads, running no shutdown hook, and frees its files and memory.
+// Close stops the VM's threads, running no shutdown hook, and closes its files.
+// Calls in progress and later ones fail with [ErrClosed]. The memory is collected
+// once Go code has dropped the VM and its Classes and Values, which [As] can still read.
+//
+// Go functions that Java code has called are not waited for, but their contexts
+// are cancelled. So one of them may call Close.
 func (vm *VM) Close() error { return vm.machine.Close() }

@@ -61,6 +61,9 @@ func (t *Thread) renewBudget(size int64) (refusal string) {
 	return ""
 }
 
+// Charge counts an object that a native has made against the limits.
+func (t *Thread) Charge(size uintptr) error { return t.charge(size) }
+
 // Affords counts memory outside the heap against the Limits, and reports whether they allow it.
 func (t *Thread) Affords(size int64) bool {
 	t.budget -= size

@@ -13,6 +13,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
 	"github.com/gojvm/gojvm/interp/internal/natives/mount"
+	"github.com/gojvm/gojvm/interp/internal/natives/overlay"
 	"github.com/gojvm/gojvm/interp/internal/natives/perf"
 	"github.com/gojvm/gojvm/interp/internal/natives/process"
 	"github.com/gojvm/gojvm/interp/internal/natives/sockets"
@@ -40,6 +41,7 @@ func Registry() *machine.Registry {
 		bootstraps.Register,
 		misc.Register,
 		files.Register,
+		overlay.Register,
 	} {
 		register(r)
 	}

@@ -96,8 +96,16 @@ func (g *gate) allows(p Path) bool {
 		roots = g.writable
 	}
 	return ok && slices.ContainsFunc(roots, func(root string) bool {
+		if p.Access == Relink && target == root && isFolder(root) {
+			return false // only what is beneath a folder may be removed
+		}
 		return within(root, target) || p.Access == Look && within(target, root)
 	})
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
 }
 
 func within(folder, path string) bool {

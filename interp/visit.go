@@ -1,0 +1,46 @@
+package interp
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/loader"
+)
+
+// visit is how every call enters the VM. The call is about the class subject, unless that is nil.
+func (vm *VM) visit(ctx context.Context, subject *heap.Class, body func(*machine.Thread) (Value, error)) (result Value, err error) {
+	err = vm.machine.Visit(ctx, func(t *machine.Thread) (err error) {
+		if subject != nil && !subject.Permanent && !vm.isBuiltIn(subject.Def.Loader()) {
+			defer t.SwapContextLoader(t.SwapContextLoader(machine.LoaderObject(subject.Def.Loader())))
+		}
+		if result, err = body(t); err == nil {
+			return nil
+		}
+		err = t.AsException(err)
+		if thrown, ok := errors.AsType[*machine.Exception](err); ok {
+			return vm.exceptionOf(t, thrown.Object, map[*heap.Object]bool{})
+		}
+		return err
+	})
+	if err != nil {
+		return Value{}, vm.publicError(err)
+	}
+	return result, nil
+}
+
+func (vm *VM) isBuiltIn(l *loader.Loader) bool {
+	system := vm.Loaders()
+	return l == system.Bootstrap() || l == system.Platform() || l == system.App()
+}
+
+// Hold sets a Java thread aside. Calls with the context that it returns, or one
+// derived from that, run on this thread one at a time, and so share its
+// ThreadLocals and locks. The thread ends when ctx is done or release is called.
+//
+// Other calls each borrow a thread from a pool.
+func (vm *VM) Hold(ctx context.Context) (held context.Context, release context.CancelFunc, err error) {
+	held, release, err = vm.machine.Hold(ctx)
+	return held, release, vm.publicError(err)
+}
