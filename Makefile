@@ -1,0 +1,60 @@
+export CGO_ENABLED := 0
+
+JAVAC := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/javac",javac)
+
+# Tools are built into bin/, apart from the library's own requirements.
+golangci-lint := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+benchstat := golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
+apidiff := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+
+# The real programs that the slow tests and the benchmarks run.
+REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framework-java libguava-java \
+	libjackson2-databind-java libh2-java libclojure-java librhino-java libeclipse-jdt-core-java \
+	libbyte-buddy-java libasm-java scala-library
+
+.PHONY: build run test race e2e lint cross api bench jdk real-programs clean
+
+build:
+	go build -o gojvm ./cmd/gojvm
+
+run: build jdk
+	$(JAVAC) -d build/hierarchy examples/hierarchy/Hierarchy.java
+	./gojvm -cp build/hierarchy Hierarchy
+
+test: jdk
+	go test ./...
+
+# The race detector needs cgo, though gojvm does not.
+race: jdk
+	CGO_ENABLED=1 go test -race -short -timeout 20m ./loader/... ./classpath ./interp/...
+
+e2e: real-programs
+	go test -tags e2e -timeout 30m ./...
+
+lint: bin/golangci-lint
+	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go build ./...
+	go vet -tags e2e ./...
+	bin/golangci-lint run --build-tags e2e
+
+# Running Java needs Linux; the libraries and the static commands do not.
+cross:
+	GOOS=linux GOARCH=arm64 go build -o /dev/null ./cmd/gojvm
+	GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/gojvm
+	GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/gojvm
+
+# make api BASE=COMMIT fails if a program written against that commit could break.
+api: bin/apidiff
+	scripts/api $(or $(BASE),HEAD)
+
+jdk:
+	@scripts/install jdk
+
+real-programs: jdk
+	@scripts/install $(REAL_PROGRAMS)
+
+bin/%:
+	GOBIN="$(CURDIR)/bin" go install $($*)
+
+clean:
+	rm -rf gojvm bin build
