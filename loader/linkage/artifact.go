@@ -31,6 +31,7 @@ type artifact struct {
 	role     role
 	family   string // if set, the role applies to this family of packages only
 	files    []classpath.Entry
+	imported map[string]bool // see imports
 	poms     []classpath.Entry
 }
 
@@ -158,16 +159,22 @@ var (
 	optionalQuote = regexp.MustCompile(`resolution\s*:=\s*"?optional"?`)
 )
 
-// importsOptionally reports whether the jar's OSGi headers call a package optional.
-func (a *artifact) importsOptionally(pkg string) bool {
-	const mark = "?optional"
-	header := quoted.ReplaceAllString(optionalQuote.ReplaceAllString(a.manifest.Get("Import-Package"), mark), "")
-	for clause := range strings.SplitSeq(strings.ReplaceAll(header, " ", ""), ",") {
-		if parts := strings.Split(clause, ";"); slices.Contains(parts, mark) && slices.Contains(parts, classfile.BinaryName(pkg)) {
-			return true
+// imports reports whether the jar's OSGi headers import a package, and whether they call it optional.
+func (a *artifact) imports(pkg string) (imported, optional bool) {
+	if a.imported == nil {
+		const mark = "?optional"
+		a.imported = map[string]bool{}
+		header := quoted.ReplaceAllString(optionalQuote.ReplaceAllString(a.manifest.Get("Import-Package"), mark), "")
+		for clause := range strings.SplitSeq(strings.ReplaceAll(header, " ", ""), ",") {
+			parts := strings.Split(clause, ";")
+			isOptional := slices.Contains(parts, mark)
+			for _, part := range parts {
+				a.imported[classfile.InternalName(part)] = isOptional
+			}
 		}
 	}
-	return false
+	optional, imported = a.imported[pkg]
+	return imported, optional
 }
 
 func packageOf(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
@@ -176,7 +183,10 @@ func packageOf(name string) string { return name[:max(strings.LastIndexByte(name
 func familyOf(name string) string {
 	parts := strings.SplitN(packageOf(name), "/", 4)
 	depth := 1
-	if len(parts[0]) <= 3 { // a reversed domain name
+	switch {
+	case len(parts) > 2 && slices.Contains([]string{"apache", "eclipse", "google", "github", "codehaus", "sun"}, parts[1]): // homes to many projects
+		depth = 3
+	case len(parts[0]) <= 3: // a reversed domain name
 		depth = 2
 	}
 	return strings.Join(parts[:min(depth, len(parts))], "/")

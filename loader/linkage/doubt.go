@@ -12,7 +12,8 @@ type doubt uint16
 
 const (
 	conditional doubt = 1 << iota // the path takes a branch in a library
-	switched                      // it hangs on a static flag or a handler, as optional features do, or on a guess at reflection
+	switched                      // it hangs on a static flag or a handler, as optional features do
+	guessed                       // it rests on a guess at what reflection does
 	unmet                         // it is in a configuration that Spring skips, for want of a class
 
 	// The path runs inside a handler for:
@@ -28,7 +29,9 @@ const (
 	catchesAbstract
 	catchesInstantiation
 
-	uncertain        = conditional | switched
+	optional         = conditional | switched
+	reflective       = conditional | guessed
+	uncertain        = optional | guessed
 	catchesAnyChange = catchesIncompatible | catchesNoMethod | catchesNoField | catchesAccess | catchesAbstract | catchesInstantiation
 	catchesAll       = catchesLinkage | catchesNoClassDef | catchesFormat | catchesVersion | catchesVerify | catchesAnyChange
 	skipped          = unmet | uncertain | catchesAll // nothing that is not run can throw
@@ -36,33 +39,30 @@ const (
 
 // catching returns the bit of an error, and the bits of all that a handler for it catches.
 func catching(kind string) (itself, all doubt) {
-	switch kind {
-	case loader.LinkageError:
-		return catchesLinkage, catchesAll
-	case loader.ClassCircularityError:
-		return catchesLinkage, 0
-	case loader.ClassFormatError:
-		return catchesFormat, catchesFormat | catchesVersion
-	case loader.IncompatibleClassChangeError:
-		return catchesIncompatible, catchesAnyChange
-	case loader.NoClassDefFoundError:
-		itself = catchesNoClassDef
-	case loader.UnsupportedClassVersionError:
-		itself = catchesVersion
-	case loader.VerifyError:
-		itself = catchesVerify
-	case loader.NoSuchMethodError:
-		itself = catchesNoMethod
-	case loader.NoSuchFieldError:
-		itself = catchesNoField
-	case loader.IllegalAccessError:
-		itself = catchesAccess
-	case loader.AbstractMethodError:
-		itself = catchesAbstract
-	case loader.InstantiationError:
-		itself = catchesInstantiation
+	for _, e := range [...]struct {
+		kind          string
+		bit, subtypes doubt
+	}{
+		{loader.LinkageError, catchesLinkage, catchesAll},
+		{loader.NoClassDefFoundError, catchesNoClassDef, 0},
+		{loader.ClassFormatError, catchesFormat, catchesVersion},
+		{loader.UnsupportedClassVersionError, catchesVersion, 0},
+		{loader.VerifyError, catchesVerify, 0},
+		{loader.IncompatibleClassChangeError, catchesIncompatible, catchesAnyChange},
+		{loader.NoSuchMethodError, catchesNoMethod, 0},
+		{loader.NoSuchFieldError, catchesNoField, 0},
+		{loader.IllegalAccessError, catchesAccess, 0},
+		{loader.AbstractMethodError, catchesAbstract, 0},
+		{loader.InstantiationError, catchesInstantiation, 0},
+	} {
+		if e.kind == kind {
+			return e.bit, e.bit | e.subtypes
+		}
 	}
-	return itself, itself
+	if kind == loader.ClassCircularityError || kind == bootstrapMethodError {
+		return catchesLinkage, 0
+	}
+	return 0, 0
 }
 
 func (d doubt) catches(kind string) bool {
@@ -137,11 +137,11 @@ func (f *flow) at(pc int) (passed, local doubt) {
 		passed |= conditional
 	}
 	if pc < f.switchable {
-		passed |= uncertain
+		passed |= optional
 	}
 	for _, g := range f.guards {
 		if g.start <= pc && pc < g.end {
-			passed |= uncertain
+			passed |= optional
 			if local |= g.catches; !g.blanket {
 				passed |= g.catches
 			}

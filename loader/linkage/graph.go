@@ -173,7 +173,7 @@ func (c *checker) explore() {
 			c.arrive(&k.initialized, route{doubt: d})
 		}
 		if k.isAnnotated() { // some framework is likely to look at it
-			c.arrive(&k.reflected, route{doubt: k.initialized.doubt | k.resolved.doubt | uncertain})
+			c.arrive(&k.reflected, route{doubt: k.initialized.doubt | k.resolved.doubt | reflective})
 		}
 	})
 }

@@ -209,6 +209,7 @@ func (j *judge) reportSuspect(s suspect) {
 // excuse says why a fault is only a warning, or returns "" for an error.
 func (j *judge) excuse(s suspect, t *target) string {
 	missing := s.err.Kind == loader.NoClassDefFoundError && !t.found
+	imported, importedAsOptional := s.class.home.imports(packageOf(t.name))
 	switch {
 	case !s.reached:
 		return "the application does not reach it"
@@ -220,16 +221,18 @@ func (j *judge) excuse(s suspect, t *target) string {
 		return "Clojure lets a type leave out methods of its interfaces"
 	case s.declaration != nil && s.class.role == own && !s.class.isAnnotated():
 		return "it fails only if the members of the class are listed by reflection"
-	case missing && (s.class.role == own || s.doubt&conditional != 0) && s.class.home.importsOptionally(packageOf(t.name)):
+	case missing && (s.class.role == own || s.doubt&conditional != 0) && importedAsOptional:
 		return "the manifest of " + s.class.home.String() + " imports the package as optional"
 	case s.class.role == own && missing && j.probed[familyOf(t.name)] && s.doubt&conditional != 0 && t.packageHome == nil:
 		return "the application tests for this library by name"
 	case s.class.role == own || s.doubt&uncertain == 0:
 		return ""
-	case t.ofJDK && s.doubt&switched != 0:
+	case t.ofJDK && s.doubt&(switched|guessed) != 0:
 		return "the library may well choose other code on this JDK"
 	case t.ofJDK:
 		return ""
+	case missing && familyOf(t.name) == familyOf(s.class.name) && s.doubt&switched == 0 && (imported || s.doubt&guessed == 0):
+		return "" // another jar of the same project, which nothing marks as optional
 	case missing && t.packageHome == nil:
 		return "it looks like an optional dependency: the library uses it only under some condition"
 	case s.err.Kind == loader.SecurityException:

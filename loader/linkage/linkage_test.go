@@ -82,6 +82,18 @@ func TestWhoseClassesAreTheApplication(t *testing.T) {
 	assert.EqualError(t, err, "no class is in package com.sho")
 }
 
+func TestAMissingJarOfTheSameProjectIsNotOptional(t *testing.T) {
+	for dependency, errors := range map[string]int{"org/json/core/Parser": 1, "org/other/Parser": 0} {
+		lib := caller("org/json/bind/Mapper")
+		code := lib.AddMethod(cf.AccPublic|cf.AccStatic, "read", "()V").NewCode(1, 0)
+		end := code.NewLabel()
+		code.Int(1).Branch(cf.OpIfeq, end).Invoke(cf.OpInvokestatic, dependency, "run", "()V").Bind(end).Frame(nil, nil).Op(cf.OpReturn)
+		report := checkJars(t, filesOf(caller("app/Main", "org/json/bind/Mapper.read")), filesOf(lib))
+		require.Len(t, report.Findings, 1)
+		assert.Equal(t, errors, report.Count(linkage.Error), text(t, report))
+	}
+}
+
 func TestAgainstOtherJDKs(t *testing.T) {
 	app := filesOf(caller("app/Main", "javax/xml/bind/JAXB.run", "sun/security/util/Debug.Help"))
 	report := checkJars(t, app)

@@ -25,7 +25,7 @@ func (c *checker) reflect(k *class, p route) {
 		}
 	}
 	if k.isAnnotated() {
-		c.followAnnotations(k, route{&k.reflected, 0, p.doubt | uncertain})
+		c.followAnnotations(k, route{&k.reflected, 0, p.doubt | reflective})
 	}
 }
 

@@ -242,7 +242,7 @@ func (s *scanner) constant(index int) {
 // mention records a class that code names without using it, and so may use by reflection or as a service.
 func (s *scanner) mention(name string, k *class) {
 	if k != nil && k != s.class {
-		s.edgeTo(&k.reflected, uncertain)
+		s.edgeTo(&k.reflected, reflective)
 	}
 	s.node.mentions = append(s.node.mentions, mention{name, uint16(s.pc), s.passed})
 }

@@ -84,7 +84,7 @@ func (c *checker) namesIn(file classpath.Entry, loosely bool) (names []string) {
 // openIndex reaches the classes that an index lists, now that code has mentioned it.
 func (c *checker) openIndex(key string, p route) {
 	if x := c.indexes[key]; x != nil && x.improve(p) {
-		p.doubt |= uncertain
+		p.doubt |= reflective
 		for _, l := range x.listings {
 			if k := c.locate(l.home.loader, l.name); k != nil && k.visible {
 				c.arrive(&k.reflected, p)
@@ -138,7 +138,7 @@ func (c *checker) reportProvider(service string, x *index, l listing) {
 	case l.home.role == own && l.home.family == "":
 	case !x.reached:
 		f.Excuse = "the application does not reach code that asks for this service"
-	case provider != nil && x.doubt&switched != 0:
+	case provider != nil && x.doubt&(switched|guessed) != 0:
 		f.Excuse = "the file may be read by other code than ServiceLoader"
 	default:
 		f.Chain = chain(x.via)
