@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"iter"
 	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
@@ -57,6 +58,8 @@ type Method struct {
 	Args int
 	// Hidden keeps the method out of stack traces.
 	Hidden bool
+	// Bypassed says that some call has been made a shortcut. The machine guards it.
+	Bypassed bool
 }
 
 // MethodOf returns the run-time side of a method.
@@ -78,6 +81,17 @@ func (h *Heap) MethodOf(def *loader.Method) *Method {
 	return known.Load()
 }
 
+// MethodsInUse yields the declared methods that MethodOf has been asked for.
+func (c *Class) MethodsInUse() iter.Seq[*Method] {
+	return func(yield func(*Method) bool) {
+		for i := range c.methods {
+			if m := c.methods[i].Load(); m != nil && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
 // HasAnnotation reports whether a method of the JDK's core has an annotation
 // that takes no values. The VM heeds no one else's.
 func (m *Method) HasAnnotation(descriptor string) bool {
@@ -97,12 +111,6 @@ func (m *Method) HasAnnotation(descriptor string) bool {
 // Code is what a call of the method runs now, or nil before the first call.
 func (m *Method) Code() *Code { return m.code.Load() }
 
-// Install gives the method its first code, and returns whichever won a race to do so.
-func (m *Method) Install(code *Code) *Code {
-	m.code.CompareAndSwap(nil, code)
-	return m.code.Load()
-}
-
 // Replace makes later calls run other code. Frames that are running keep theirs.
 func (m *Method) Replace(code *Code) { m.code.Store(code) }
 
@@ -121,6 +129,8 @@ type Code struct {
 	// Member and Pool are what it was translated from. They are nil in a stub.
 	Member *classfile.Member
 	Pool   *loader.Pool
+	// Aside says that the machine has it on its list of code that no method may point to.
+	Aside bool
 }
 
 // Slots is the size of the frame.

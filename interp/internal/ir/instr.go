@@ -27,7 +27,7 @@ func (r Reg) Slot() int { return int(r / 2) }
 // An Instr is one instruction. D is its destination and B and C its sources;
 // the comments on the operations say what A, K and P hold.
 type Instr struct {
-	head uint32 // the Op, and above it the bytecode offset
+	head uint32 // from the low byte up: the Op, the Shortcut, the bytecode offset
 	D, A Reg
 	B, C Reg
 	K    int32
@@ -44,6 +44,22 @@ func (in *Instr) PC() int { return int(atomic.LoadUint32(&in.head) >> 16) }
 // running. The operands that op reads must be in place before.
 func (in *Instr) Patch(op Op) {
 	atomic.StoreUint32(&in.head, uint32(in.PC())<<16|uint32(op))
+}
+
+// Shortcut is the operation with which the instruction does a call's work
+// without making the call, or End if it is no such instruction.
+func (in *Instr) Shortcut() Op { return Op(atomic.LoadUint32(&in.head) >> 8) }
+
+// PatchShortcut is Patch, and also sets what Shortcut returns until the next Patch.
+func (in *Instr) PatchShortcut(shortcut, op Op) {
+	atomic.StoreUint32(&in.head, uint32(in.PC())<<16|uint32(shortcut)<<8|uint32(op))
+}
+
+// Steer changes the operation of a shortcut, unless a Patch has ended it.
+func (in *Instr) Steer(op Op) {
+	if head := atomic.LoadUint32(&in.head); Op(head>>8) != End && Op(head) != op {
+		atomic.CompareAndSwapUint32(&in.head, head, head&^0xff|uint32(op))
+	}
 }
 
 // Wide is the 64-bit constant that overlays B, C and K.

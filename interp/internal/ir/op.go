@@ -168,6 +168,7 @@ const (
 	CallMonomorphic // the site has seen one class of receiver
 	CallVirtual
 	CallIntrinsic
+	CallDiverted     // a shortcut whose target has been replaced; see Instr.Shortcut
 	CallInFrame      // a Go function, with K arguments and no frame of its own
 	CallWithAppendix // an argument from the site is added in the slot K
 	CallBasic        // MethodHandle.invokeBasic, with K arguments

@@ -65,11 +65,11 @@ func IsOverridable(m *heap.Method) bool {
 // directCall picks the cheapest way to call exactly m.
 func (t *Thread) directCall(m *heap.Method) rewrite {
 	if r := t.inPlace(m); r.op != ir.End {
-		r.p = unsafe.Pointer(&callSite{target: m})
+		r.p, r.shortcut = unsafe.Pointer(&callSite{target: m, hasReceiver: !m.Def.IsStatic()}), true
 		return r
 	}
 	if intrinsic := t.vm.intrinsicFor(m); intrinsic != nil {
-		return rewrite{op: ir.CallIntrinsic, p: unsafe.Pointer(&callSite{target: m, intrinsic: intrinsic, hasReceiver: !m.Def.IsStatic()})}
+		return rewrite{op: ir.CallIntrinsic, shortcut: true, p: unsafe.Pointer(&callSite{target: m, intrinsic: intrinsic, hasReceiver: !m.Def.IsStatic()})}
 	}
 	if m.Def.IsStatic() {
 		return rewrite{op: ir.CallStatic, p: unsafe.Pointer(m)}
@@ -98,6 +98,7 @@ func (t *Thread) resolveVirtualCall(in *ir.Instr, site *callSite) error {
 		case ir.GetRef:
 			r.op, r.k = ir.GuardedGetRef, inlined.k
 		}
+		r.shortcut = r.op != ir.CallMonomorphic
 	}
 	return t.patch(in, r)
 }

@@ -22,7 +22,8 @@ type classState struct {
 	constants    map[constantKey]constant
 	bootstraps   []classfile.BootstrapMethod
 	bootstrapsOf *loader.Pool
-	originals    map[*heap.Method]*heap.Code // the bytecode of replaced methods
+	originals    map[*heap.Method]*heap.Code // the bytecode of methods that Bindings.Replace has bound
+	replaced     map[*heap.Method]replacement
 }
 
 func stateOf(c *heap.Class) *classState {
@@ -40,15 +41,16 @@ func (t *Thread) codeOf(m *heap.Method) (*heap.Code, error) {
 	if err := m.Class.Def.Link(t.Context); err != nil {
 		return nil, err
 	}
+	return t.makeCode(m)
+}
+
+// plainCode makes what a method runs when it has no Decorator.
+func (t *Thread) plainCode(m *heap.Method) (*heap.Code, error) {
 	body := t.vm.goBody(m)
 	if _, hasCode := m.Def.Member().Code(); body == nil && hasCode {
-		code, err := t.translate(m)
-		if err != nil {
-			return nil, err
-		}
-		return m.Install(code), nil
+		return t.translate(m)
 	}
-	return m.Install(newStub(m, body)), nil
+	return NewStub(m, body), nil
 }
 
 func (t *Thread) translate(m *heap.Method) (*heap.Code, error) {
@@ -64,8 +66,8 @@ func (t *Thread) translate(m *heap.Method) (*heap.Code, error) {
 	return code, nil
 }
 
-// newStub makes the code of a method whose body is in Go, or is missing.
-func newStub(m *heap.Method, body Native) *heap.Code {
+// NewStub makes the code of a method whose body is in Go, or is missing.
+func NewStub(m *heap.Method, body Native) *heap.Code {
 	switch flags := m.Def.Flags(); {
 	case body == nil:
 		body = missingBody(m)
@@ -118,6 +120,7 @@ func (t *Thread) CallBytecode(m *heap.Method, args ...heap.Value) (heap.Value, e
 		if code, err = t.translate(m); err != nil {
 			return heap.Value{}, err
 		}
+		t.vm.KeepInStep(code)
 		state.Lock()
 		if state.originals == nil {
 			state.originals = map[*heap.Method]*heap.Code{}

@@ -697,6 +697,13 @@ dispatch:
 		}
 		callee = entry.Selected
 		goto call
+	case ir.CallDiverted:
+		site := (*callSite)(in.P)
+		if site.hasReceiver && f.ref(in.B) == nil {
+			goto slow
+		}
+		callee = site.target
+		goto call
 	case ir.CallWithAppendix:
 		site := (*callSite)(in.P)
 		f.setRef(ir.Reg(in.K), site.appendix)
@@ -835,6 +842,10 @@ dispatch:
 		f.setLong(in.D, heap.Bool(atomic.CompareAndSwapInt64(at, f.long(in.A+arg3), f.long(in.A+arg4))).Bits)
 		in = in.Next()
 
+	case ir.Unresolved: // not left to step, which might find it patched by then
+		t.registers, t.top, top.in = f, top, in
+		err = t.resolve(in)
+		goto resume
 	case ir.End, math.MaxUint8: // with both ends present, the jump table needs no bounds check
 		goto slow
 	default:

@@ -14,6 +14,8 @@ type rewrite struct {
 	op ir.Op
 	k  int32
 	p  unsafe.Pointer
+	// shortcut says that op does the work of a call, whose callSite is p; see replace.go.
+	shortcut bool
 }
 
 // patch rewrites an instruction, unless another thread has done so. The
@@ -21,8 +23,14 @@ type rewrite struct {
 func (t *Thread) patch(in *ir.Instr, r rewrite) error {
 	t.vm.patching.Lock()
 	defer t.vm.patching.Unlock()
-	if in.Op() == ir.Unresolved {
-		in.K, in.P = cmp.Or(r.k, in.K), r.p
+	if in.Op() != ir.Unresolved {
+		return nil
+	}
+	if in.K, in.P = cmp.Or(r.k, in.K), r.p; r.shortcut {
+		site := (*callSite)(r.p)
+		site.target.Bypassed = true
+		in.PatchShortcut(r.op, t.vm.formOf(site, r.op))
+	} else {
 		in.Patch(r.op)
 	}
 	return nil

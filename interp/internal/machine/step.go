@@ -43,6 +43,12 @@ func (t *Thread) step(in *ir.Instr) error {
 		if result, done = site.intrinsic(t, t.gatherArguments(in).values(site.target.Args)); !done {
 			return t.enter(in, site.target)
 		}
+	case ir.CallDiverted:
+		site := (*callSite)(in.P)
+		if site.hasReceiver && f.ref(in.B) == nil {
+			return t.ThrowNull()
+		}
+		return t.enter(in, site.target)
 	case ir.CallMonomorphic, ir.CallVirtual, ir.GuardedGet32, ir.GuardedGetRef:
 		return t.dispatch(in)
 	case ir.CallBasic, ir.CallLinked:
@@ -52,8 +58,6 @@ func (t *Thread) step(in *ir.Instr) error {
 			return t.Raise(o)
 		}
 		return t.ThrowNull()
-	case ir.Unresolved:
-		return t.resolve(in)
 	case ir.AccessField:
 		return t.accessField(in, (*fieldSite)(in.P))
 

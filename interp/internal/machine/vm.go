@@ -80,7 +80,8 @@ type VM struct {
 	limitedThreads atomic.Int64
 	departures     sync.Cond // of threads, once the VM has ended
 
-	patching sync.Mutex // orders the first rewrite of an instruction
+	patching     sync.Mutex // orders the first rewrite of an instruction
+	replacements replacements
 
 	halted   atomic.Bool
 	done     chan struct{}
