@@ -67,6 +67,9 @@ type Config struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
+	// CPUProfile, if not nil, gets a profile of the Java methods for "go tool pprof".
+	// It is written by Run, Wait or Close, whichever first finds that the VM has ended.
+	CPUProfile io.Writer
 	// ClassLoaded, if not nil, is told of each class, from any goroutine.
 	ClassLoaded func(*loader.Class)
 	// Signals, if not nil, lets Java code handle signals. It is told what the

@@ -76,6 +76,9 @@ func endMain(t *machine.Thread, err error) bool {
 // Wait waits for the VM to end, and returns what Run would.
 func (vm *VM) Wait() error {
 	<-vm.machine.Done()
+	if err := vm.writeProfile(); err != nil {
+		return err
+	}
 	err := vm.publicError(vm.machine.Err())
 	if exit, ok := errors.AsType[*ExitError](err); ok && exit.Code == 0 {
 		return nil

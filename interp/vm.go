@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -26,6 +27,8 @@ type VM struct {
 
 	natives  map[string]callback
 	goErrors goErrors
+
+	writeProfile func() error
 }
 
 // New starts a VM, which the caller must close.
@@ -43,7 +46,7 @@ func New(config Config) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	vm.machine = m
+	vm.machine, vm.writeProfile = m, startProfile(m, config.CPUProfile)
 	m.OnClose(vm.goErrors.forget)
 	if err := config.equip(m); err != nil {
 		return nil, errors.Join(err, m.Close())
@@ -56,6 +59,14 @@ func New(config Config) (*VM, error) {
 	main.Suspend()
 	vm.main.Store(main)
 	return vm, nil
+}
+
+func startProfile(m *machine.VM, to io.Writer) (write func() error) {
+	if to == nil {
+		return func() error { return nil }
+	}
+	writeTo := m.StartProfile()
+	return sync.OnceValue(func() error { return writeTo(to) })
 }
 
 // equip gives a machine that has yet to boot what its natives need to know.
@@ -120,4 +131,4 @@ func (vm *VM) Signal(s os.Signal) error {
 //
 // Go functions that Java code has called are not waited for, but their contexts
 // are cancelled. So one of them may call Close.
-func (vm *VM) Close() error { return vm.machine.Close() }
+func (vm *VM) Close() error { return errors.Join(vm.machine.Close(), vm.writeProfile()) }

@@ -87,6 +87,14 @@ func runProgram(command *javaargs.Command) error {
 	if command.VerboseClass {
 		config.ClassLoaded = logClass
 	}
+	if command.CPUProfile != "" {
+		file, err := os.Create(command.CPUProfile)
+		if err != nil {
+			return fmt.Errorf("--cpuprofile: %w", err)
+		}
+		defer file.Close()
+		config.CPUProfile = file
+	}
 	vm, err := interp.New(config)
 	if err != nil {
 		return err

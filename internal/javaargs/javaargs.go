@@ -35,6 +35,8 @@ type Command struct {
 	ToStdout     bool
 	ShowVersion  bool
 	VerboseClass bool
+	// CPUProfile names the file for Config.CPUProfile.
+	CPUProfile string
 	// Notes are lines for standard error.
 	Notes []string
 }

@@ -66,6 +66,8 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 		}, ""
 	case "--java-home":
 		return set(&p.Config.JavaHome), ""
+	case "--cpuprofile":
+		return set(&p.CPUProfile), ""
 	case "--ext-dirs":
 		return func(dirs string) { appendPath(&p.Config.ExtDirs, dirs) }, ""
 	case "--source":

@@ -11,6 +11,8 @@ type signals struct {
 	// limit is the one word that a running thread polls, at calls and taken
 	// branches. It holds the end of the stack, or zero to ask for answerPoll.
 	limit atomic.Uintptr
+	// unsampled is the processor time, in nanoseconds, that the profiler has yet to charge to a stack.
+	unsampled atomic.Int64
 
 	wake   chan struct{} // holds at most one token; a sleeper rechecks its own condition
 	permit atomic.Bool   // of LockSupport.park
@@ -30,6 +32,7 @@ type inspection struct {
 // answerPoll serves whoever set limit to zero.
 func (t *Thread) answerPoll() error {
 	t.limit.Store(t.stackEnd())
+	t.sample()
 	t.mu.Lock()
 	t.serveInspections()
 	t.mu.Unlock()
@@ -94,6 +97,12 @@ func (t *Thread) inspect(look func()) {
 	t.mu.Unlock()
 	t.attend()
 	<-request.done
+}
+
+func (t *Thread) isBlocked() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.blocked
 }
 
 func (t *Thread) setBlocked(blocked bool, unblock func()) {

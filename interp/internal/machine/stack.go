@@ -112,6 +112,7 @@ func (t *Thread) enter(in *ir.Instr, callee *heap.Method) error {
 }
 
 func (t *Thread) push(in *ir.Instr, code *heap.Code) error {
+	t.sample() // the time so far is the caller's
 	if err := t.reserve(t.base() + in.A.Slot() + code.Slots()); err != nil {
 		return err
 	}

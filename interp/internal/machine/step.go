@@ -31,6 +31,7 @@ func (t *Thread) step(in *ir.Instr) error {
 		result.Ref, err = t.NewMultiArray((*heap.Class)(in.P), f.callee(in.A).values(int(in.K)))
 	case ir.CallNative:
 		result, err = (*(*Native)(in.P))(t, f.values(int(in.K)))
+		t.sample()
 	case ir.CallInFrame:
 		result, err = (*callSite)(in.P).body(t, t.gatherArguments(in).values(int(in.K)))
 	case ir.CallIntrinsic:
