@@ -1,9 +1,9 @@
 package zip
 
 import (
+	"github.com/gojvm/gojvm/internal/zlib"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
-	"github.com/gojvm/gojvm/interp/internal/zlib"
 )
 
 // Constants of java.util.zip.Deflater.

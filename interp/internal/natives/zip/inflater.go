@@ -3,9 +3,9 @@ package zip
 import (
 	"sync"
 
+	"github.com/gojvm/gojvm/internal/zlib"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
-	"github.com/gojvm/gojvm/interp/internal/zlib"
 )
 
 func bindInflater(b *machine.Bindings) {

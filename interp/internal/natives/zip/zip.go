@@ -5,9 +5,9 @@ import (
 	"hash/crc32"
 	"sync"
 
+	"github.com/gojvm/gojvm/internal/zlib"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
-	"github.com/gojvm/gojvm/interp/internal/zlib"
 )
 
 // Register adds the package's natives.
