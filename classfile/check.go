@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"strings"
+	"sync"
 )
 
 // CheckOptions describe the JVM whose verdict is wanted. The zero value is the
@@ -62,10 +63,13 @@ func (c *Class) Check(opts CheckOptions) error {
 // check needs only the header and as much of the pool as could be indexed. It
 // reads the rest itself, so that faults are found in the order of the file.
 func (c *Class) check(opts CheckOptions, poolEnd int, poolErr *FormatError) *FormatError {
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
+	room.facts, room.texts = zeroed(room.facts, c.Pool.Len()), room.texts[:0]
 	k := checker{
 		data: c.Bytes(), at: poolEnd, pool: c.Pool, major: int(c.Major),
 		release: cmp.Or(opts.Release, LatestRelease), name: cmp.Or(opts.Name, unknownClass),
-		facts: make([]constantFacts, c.Pool.Len()), lastBootstrap: -1,
+		scratch: room, lastBootstrap: -1,
 	}
 	k.version(int(c.Minor), opts.Preview)
 	moduleConstant := k.constantEncodings()
@@ -98,13 +102,22 @@ type checker struct {
 	flags          Flags  // of the class
 	lastBootstrap  int    // the highest bootstrap method that a constant uses, or -1
 
+	*scratch
+}
+
+// scratch is the memory of a check, which the next one uses again.
+type scratch struct {
 	facts []constantFacts // by pool index
 	texts []uint16        // see textID
 	seed  maphash.Seed
-	keys  []uint64 // scratch space for finding repeats
+	keys  []uint64 // for finding repeats
 
 	variables, variableTypes []uint64 // of the current method; see localVariables
 }
+
+var scratches = sync.Pool{New: func() any { return &scratch{seed: maphash.MakeSeed()} }}
+
+func zeroed[T any](old []T, n int) []T { return append(old[:0], make([]T, n)...) }
 
 // raise records a fault with a complete message.
 func (k *checker) raise(kind ErrorKind, offset int, format string, args ...any) {

@@ -41,9 +41,9 @@ func (k *checker) textID(i int) uint64 {
 	if facts.textID != 0 {
 		return uint64(facts.textID)
 	}
-	if k.texts == nil {
+	if len(k.texts) == 0 {
 		// An open-addressed set of pool indexes, which is never full.
-		k.texts, k.seed = make([]uint16, 1<<bits.Len(uint(k.pool.Len()*3/2))), maphash.MakeSeed()
+		k.texts = zeroed(k.texts, 1<<bits.Len(uint(k.pool.Len()*3/2)))
 	}
 	text, mask := k.pool.UTF8(i), uint64(len(k.texts)-1)
 	slot := maphash.String(k.seed, text) & mask

@@ -192,15 +192,14 @@ func (t Type) valid() bool {
 
 // validClassName reports whether name is a binary name in internal form (JVMS §4.2.1).
 func validClassName(name string) bool {
-	previous := byte('/')
+	// This is the format check's hottest loop, so it has no branch.
+	const slash = inFieldName // of the bytes that a class name may have, only '/' has this bit
+	found, doubled, previous := uint8(0), uint8(0), uint8(slash)
 	for i := range len(name) {
-		b := name[i]
-		if bannedIn[b]&inClassName != 0 || b == '/' && previous == '/' {
-			return false
-		}
-		previous = b
+		kinds := bannedIn[name[i]]
+		found, doubled, previous = found|kinds, doubled|kinds&previous, kinds
 	}
-	return previous != '/'
+	return found&inClassName == 0 && (doubled|previous)&slash == 0
 }
 
 // A MethodDescriptor is a method's parameter and return types (JVMS §4.3.3).

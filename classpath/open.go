@@ -171,7 +171,8 @@ func openRandom(fsys fs.FS, name string, info fs.FileInfo, snapshot bool) (*rand
 	if err := checkSize("file in memory", info.Size(), MaxInflatedArchiveSize); err != nil {
 		return nil, err
 	}
-	data, err := appendFull(nil, f, info.Size())
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(f, data)
 	return &randomFile{bytes.NewReader(data), info.Size(), func() error { return nil }}, err
 }
 

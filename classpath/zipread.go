@@ -1,15 +1,15 @@
 package classpath
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"io"
 	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/gojvm/gojvm/internal/zlib"
 )
 
 // maxDeflateRatio is the most that deflate can shrink anything.
@@ -17,49 +17,36 @@ const maxDeflateRatio = 1032
 
 // An inflater is the state that reading one entry needs, about 100 KB.
 type inflater struct {
-	section io.SectionReader
-	input   *bufio.Reader
-	flate   io.ReadCloser
+	zlib.Inflater
+	input [64 << 10]byte
 }
 
 // inflaters holds scratch memory only: nothing in it outlives a read.
-var inflaters = sync.Pool{New: func() any {
-	input := bufio.NewReaderSize(nil, 32<<10)
-	return &inflater{input: input, flate: flate.NewReader(input)}
-}}
+var inflaters = sync.Pool{New: func() any { return new(inflater) }}
 
 // inflate appends the size bytes that the deflated data at start expand to.
 func inflate(buf []byte, r io.ReaderAt, start, compressed, size int64) ([]byte, error) {
 	if size/maxDeflateRatio > compressed {
 		return nil, formatErrorf("%d compressed bytes cannot hold the declared %d", compressed, size)
 	}
-	in := inflaters.Get().(*inflater)
-	defer func() {
-		in.section = io.SectionReader{}
-		inflaters.Put(in)
-	}()
-	in.section = *io.NewSectionReader(r, start, compressed)
-	in.input.Reset(&in.section)
-	if err := in.flate.(flate.Resetter).Reset(in.input, nil); err != nil {
-		return nil, err
-	}
-	return appendFull(buf, in.flate, size)
-}
-
-// appendFull appends exactly size bytes from r.
-func appendFull(buf []byte, r io.Reader, size int64) ([]byte, error) {
+	z := inflaters.Get().(*inflater)
+	defer inflaters.Put(z)
+	z.Reset(true)
 	buf, room := extend(buf, size)
-	_, err := io.ReadFull(r, room)
-	if err == nil {
-		return buf, nil
+	for end := start + compressed; len(room) > 0; {
+		if start == end || z.Finished() {
+			return nil, formatErrorf("the data end before the declared %d bytes", size)
+		}
+		input := z.input[:min(end-start, int64(len(z.input)))]
+		if err := readAt(r, input, start); err != nil {
+			return nil, err
+		}
+		written, _, err := z.Inflate(room, input) // it stops only for want of input or room
+		if room, start = room[written:], start+int64(len(input)); err != nil && len(room) > 0 {
+			return nil, formatErrorf("the compressed data are corrupt")
+		}
 	}
-	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt {
-		return nil, formatErrorf("the compressed data are corrupt")
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, formatErrorf("the data end before the declared %d bytes", size)
-	}
-	return nil, err
+	return buf, nil
 }
 
 // extend lengthens buf by size bytes, and returns those too.

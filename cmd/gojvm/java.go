@@ -81,7 +81,6 @@ func printVersion(out io.Writer, javaHome string) error {
 }
 
 func runProgram(command *javaargs.Command) error {
-	paceCollector()
 	config, signals := command.Config, newSignalRelay()
 	config.Stdin, config.Stdout, config.Stderr, config.Signals = os.Stdin, os.Stdout, os.Stderr, signals.change
 	if command.VerboseClass {

@@ -8,6 +8,7 @@ import (
 )
 
 func main() {
+	tuneMemory()
 	args := os.Args[1:]
 	if len(args) > 0 && isSubcommand(args[0]) {
 		os.Exit(runSubcommand(args, os.Stdout, os.Stderr))

@@ -4,7 +4,7 @@ import "math/bits"
 
 const (
 	maxCodeLength = 15
-	tableBits     = 10
+	tableBits     = 11
 	endOfBlock    = 256
 	maxLiterals   = 288 // with the two that are never valid
 	maxDistances  = 32  // likewise
@@ -12,10 +12,11 @@ const (
 
 // A symbol is what a code stands for:
 //
-//	31      16 15  12 11    8 7      0
-//	|  value  | kind | extra | length |
+//	31      16 15  12 11     8 7    0
+//	|  value  | kind | length | size |
 //
-// The length is the code's own. The extra bits follow it and add to the value.
+// The length is the code's own. The size includes the extra bits, which follow
+// the code and add to the value.
 type symbol uint32
 
 const (
@@ -25,13 +26,16 @@ const (
 	kindInvalid
 )
 
-func (s symbol) length() uint { return uint(s & 0xf) }
-func (s symbol) extra() uint  { return uint(s >> 8 & 0xf) }
+func (s symbol) size() uint   { return uint(s & 63) }
+func (s symbol) length() uint { return uint(s >> 8 & 0xf) }
 func (s symbol) value() int   { return int(s >> 16) }
+
+// coded is the symbol with a code of that length.
+func (s symbol) coded(length byte) symbol { return s + symbol(length)*(1<<8+1) }
 
 // withExtra is the value of a symbol whose code starts at the lowest bit of input.
 func (s symbol) withExtra(input uint64) int {
-	return s.value() + int(input>>s.length()&(1<<s.extra()-1))
+	return s.value() + int(input&(1<<s.size()-1)>>s.length())
 }
 
 // graded makes the nth of a series of ranges whose size doubles after each group (RFC 1951 §3.2.5).
@@ -41,7 +45,7 @@ func graded(n, groupBits, first int) symbol {
 		return kindMatch | symbol(first+n)<<16
 	}
 	extra := n>>groupBits - 1
-	return kindMatch | symbol(extra)<<8 | symbol(first+(group+n&(group-1))<<extra)<<16
+	return kindMatch | symbol(extra) | symbol(first+(group+n&(group-1))<<extra)<<16
 }
 
 func literalSymbol(n int) symbol {
@@ -65,9 +69,24 @@ func distanceSymbol(n int) symbol {
 	return graded(n, 1, 1)
 }
 
+// The alphabets are only read.
+var (
+	literalAlphabet    = alphabet(maxLiterals, literalSymbol)
+	distanceAlphabet   = alphabet(maxDistances, distanceSymbol)
+	codeLengthAlphabet = alphabet(19, codeLengthSymbol)
+)
+
+func alphabet(size int, symbolOf func(int) symbol) []symbol {
+	symbols := make([]symbol, size)
+	for n := range symbols {
+		symbols[n] = symbolOf(n)
+	}
+	return symbols
+}
+
 // codeLengthSymbol carries the size of the repeat count of 16, 17 and 18 (RFC 1951 §3.2.7).
 func codeLengthSymbol(n int) symbol {
-	return symbol(n)<<16 | [19]symbol{16: 2, 17: 3, 18: 7}[n]<<8
+	return symbol(n)<<16 | [19]symbol{16: 2, 17: 3, 18: 7}[n]
 }
 
 // A huffman decodes one prefix code: short codes by a table, and the rare long
@@ -81,7 +100,7 @@ type huffman struct {
 
 // build reports whether the lengths make a prefix code. Like zlib, it accepts an
 // incomplete one only if that is empty or, where allowed, has a single one-bit code.
-func (h *huffman) build(lengths []byte, symbolOf func(int) symbol, allowSingle bool) bool {
+func (h *huffman) build(lengths []byte, alphabet []symbol, allowSingle bool) bool {
 	clear(h.counts[:])
 	for _, length := range lengths {
 		h.counts[length&maxCodeLength]++
@@ -101,7 +120,7 @@ func (h *huffman) build(lengths []byte, symbolOf func(int) symbol, allowSingle b
 	}
 	for n, length := range lengths {
 		if length > 0 {
-			h.sorted[next[length]] = symbolOf(n) | symbol(length)
+			h.sorted[next[length]] = alphabet[n].coded(length)
 			next[length]++
 		}
 	}
@@ -113,7 +132,7 @@ func (h *huffman) build(lengths []byte, symbolOf func(int) symbol, allowSingle b
 func (h *huffman) fillTable(width int, incomplete bool) {
 	h.mask, h.table[0] = 1<<width-1, 0
 	if incomplete {
-		h.table[0] = kindInvalid | 1
+		h.table[0] = kindInvalid.coded(1)
 	}
 	sorted, code := h.sorted[:], uint16(0)
 	for length := 1; length <= width; length++ {

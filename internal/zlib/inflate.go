@@ -267,41 +267,44 @@ func (z *Inflater) copyStored() bool {
 	return z.remaining == 0 && z.goTo(atBlock)
 }
 
-// decodeMany is the hot loop. It works far from the ends of both buffers, and
+// decodeMany is the hot loop. It stays away from the ends of both buffers, and
 // leaves all but literals and matches within this call's output to decodeOne.
 func (z *Inflater) decodeMany() {
-	const longestMatch = 258
+	const word, overrun = 8, 16
 	in, out, read, written, input, count := z.in, z.out, z.read, z.written, z.bits, z.count
-	for read+8 <= len(in) && written+longestMatch <= len(out) {
+	for read+word <= len(in) && written+overrun <= len(out) {
 		input |= binary.LittleEndian.Uint64(in[read:]) << (count & 63)
 		read, count = read+int(63-count)>>3, count|56
 
 		s := z.literals.table[input&z.literals.mask%(1<<tableBits)]
 		if s&kindLiteral != 0 {
-			for { // a literal in the table takes at most tableBits bits
+			out[written] = byte(s.value())
+			written, input, count = written+1, input>>s.size(), count-s.size()
+			if s = z.literals.table[input&z.literals.mask%(1<<tableBits)]; s&kindLiteral != 0 {
 				out[written] = byte(s.value())
-				written, input, count = written+1, input>>s.length(), count-s.length()
-				s = z.literals.table[input&z.literals.mask%(1<<tableBits)]
-				if s&kindLiteral == 0 || count < tableBits {
-					break
-				}
+				written, input, count = written+1, input>>s.size(), count-s.size()
+				continue
 			}
-			continue
 		}
-		if s&kindMatch == 0 {
+		// A literal, a length and a distance from the tables take at most 11+16+24 of the 56 bits.
+		rest := input >> s.size()
+		d := z.distances.table[rest&z.distances.mask%(1<<tableBits)]
+		from, end := written-d.withExtra(rest), written+s.withExtra(input)
+		if s&d&kindMatch == 0 || from < 0 || end+overrun > len(out) {
 			break
 		}
-		length, used := s.withExtra(input), s.length()+s.extra()
-		s = z.distances.table[input>>used&z.distances.mask%(1<<tableBits)]
-		from := written - s.withExtra(input>>used)
-		if s&kindMatch == 0 || from < 0 {
-			break
+		input, count = rest>>d.size(), count-s.size()-d.size()
+		for written-from < overrun && written < end { // the match repeats itself
+			out[written] = out[from]
+			written, from = written+1, from+1
 		}
-		used += s.length() + s.extra()
-		input, count = input>>used, count-used
-		for end := written + length; written < end; {
-			written += copy(out[written:end], out[from:written])
+		beyond := [overrun]byte(out[end:]) // whole chunks are faster, but zlib leaves this alone
+		for ; written < end; written, from = written+overrun, from+overrun {
+			chunk := [overrun]byte(out[from:])
+			*(*[overrun]byte)(out[written:]) = chunk
 		}
+		*(*[overrun]byte)(out[end:]) = beyond
+		written = end
 	}
 	z.read, z.written, z.bits, z.count = read, written, input&(1<<count-1), count
 }
@@ -310,7 +313,7 @@ func (z *Inflater) decodeMany() {
 func (z *Inflater) decodeOne() bool {
 	z.has(0)
 	s := z.literals.decode(z.bits)
-	used := s.length() + s.extra()
+	used := s.size()
 	if used > z.count {
 		return false
 	}
@@ -326,11 +329,11 @@ func (z *Inflater) decodeOne() bool {
 		return z.fail("invalid literal/length code")
 	}
 	d := z.distances.decode(z.bits >> used)
-	if used+d.length()+d.extra() > z.count {
+	if used+d.size() > z.count {
 		return false
 	}
 	z.remaining, z.distance = s.withExtra(z.bits), d.withExtra(z.bits>>used)
-	if z.take(used + d.length() + d.extra()); d&kindMatch == 0 {
+	if z.take(used + d.size()); d&kindMatch == 0 {
 		return z.fail("invalid distance code")
 	}
 	return z.goTo(inMatch)

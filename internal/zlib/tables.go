@@ -14,8 +14,8 @@ func (z *Inflater) useFixedTables() {
 			z.lengths[n] = run.length
 		}
 	}
-	z.literals.build(z.lengths[:maxLiterals], literalSymbol, false)
-	z.distances.build(z.lengths[maxLiterals:], distanceSymbol, false)
+	z.literals.build(z.lengths[:maxLiterals], literalAlphabet, false)
+	z.distances.build(z.lengths[maxLiterals:], distanceAlphabet, false)
 	z.fixedTables = true
 }
 
@@ -39,7 +39,7 @@ func (z *Inflater) readCodeLengthCode() bool {
 		}
 		z.lengths[order[z.lengthsRead]] = byte(z.take(3))
 	}
-	if !z.distances.build(z.lengths[:len(order)], codeLengthSymbol, false) {
+	if !z.distances.build(z.lengths[:len(order)], codeLengthAlphabet, false) {
 		return z.fail("invalid code lengths set")
 	}
 	z.lengthsRead = 0
@@ -49,16 +49,21 @@ func (z *Inflater) readCodeLengthCode() bool {
 func (z *Inflater) readCodeLengths() bool {
 	const repeatLast, manyZeros = 16, 18
 	for total := z.literalCount + z.distanceCount; z.lengthsRead < total; {
-		z.has(0)
+		if z.count < maxCodeLength {
+			z.has(0)
+		}
 		s := z.distances.decode(z.bits)
-		if s.length()+s.extra() > z.count {
+		if s.size() > z.count {
 			return false
 		}
 		z.take(s.length())
-		length, times := byte(0), 3+z.take(s.extra())
+		if s.value() < repeatLast {
+			z.lengths[z.lengthsRead] = byte(s.value())
+			z.lengthsRead++
+			continue
+		}
+		length, times := byte(0), 3+z.take(s.size()-s.length())
 		switch code := s.value(); {
-		case code < repeatLast:
-			length, times = byte(code), 1
 		case code == manyZeros:
 			times += 8
 		case code == repeatLast && z.lengthsRead > 0:
@@ -81,9 +86,9 @@ func (z *Inflater) buildTables() bool {
 	switch {
 	case z.lengths[endOfBlock] == 0:
 		return z.fail("invalid code -- missing end-of-block")
-	case !z.literals.build(z.lengths[:z.literalCount], literalSymbol, true):
+	case !z.literals.build(z.lengths[:z.literalCount], literalAlphabet, true):
 		return z.fail("invalid literal/lengths set")
-	case !z.distances.build(z.lengths[z.literalCount:z.lengthsRead], distanceSymbol, true):
+	case !z.distances.build(z.lengths[z.literalCount:z.lengthsRead], distanceAlphabet, true):
 		return z.fail("invalid distances set")
 	}
 	return z.goTo(inSymbols)

@@ -82,6 +82,22 @@ func TestInflateInPieces(t *testing.T) {
 	}
 }
 
+func TestInflateLeavesSpareRoomAlone(t *testing.T) {
+	data := bytes.Repeat([]byte("a line that is long enough for a far match\n"), 50)
+	var packed bytes.Buffer
+	w := zlib.NewWriter(&packed)
+	_, err := w.Write(data)
+	require.NoError(t, err)
+	require.NoError(t, w.Close())
+
+	var z Inflater
+	z.Reset(false)
+	out := make([]byte, 2*len(data))
+	_, _, err = z.Inflate(out, append(packed.Bytes(), make([]byte, 16)...))
+	require.NoError(t, err)
+	require.Equal(t, append(data, make([]byte, len(data))...), out)
+}
+
 func TestDeflateInPieces(t *testing.T) {
 	var compressors Compressors
 	buffer := make([]byte, largestPiece)

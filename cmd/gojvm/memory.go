@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// collectorHeadroom is how much may be allocated between collections, however
+// small the live heap. Java programs make garbage far faster than Go's pacing expects.
+const collectorHeadroom = 64 << 20
+
+// tuneMemory makes the settings of the whole process, which a library must leave
+// alone. A user who sets GOGC gets Go's own behavior.
+func tuneMemory() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	preferHugePages()
+	paceCollector()
+}
+
+// paceCollector keeps the headroom by setting GOGC anew after each collection.
+func paceCollector() {
+	const smallestHeap = 4 << 20 // Go's first goal, at GOGC=100
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	var pace func(int64)
+	pace = func(bytes int64) {
+		debug.SetGCPercent(int(max(100, 100*collectorHeadroom/max(bytes, smallestHeap))))
+		runtime.AddCleanup(new(*byte), func(struct{}) {
+			metrics.Read(live)
+			pace(int64(live[0].Value.Uint64()))
+		}, struct{}{})
+	}
+	pace(0)
+}

@@ -1,0 +1,36 @@
+//go:build linux && (amd64 || arm64)
+
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/gojvm/gojvm/interp"
+)
+
+// A signalRelay gives the process's signals to a VM.
+type signalRelay struct{ received chan os.Signal }
+
+func newSignalRelay() signalRelay { return signalRelay{received: make(chan os.Signal, 16)} }
+
+func (r signalRelay) change(s os.Signal, action interp.SignalAction) {
+	switch {
+	case action == interp.SignalDefault:
+		signal.Reset(s)
+	case action == interp.SignalIgnore:
+		signal.Ignore(s)
+	case !signal.Ignored(s): // as under nohup
+		signal.Notify(r.received, s)
+	}
+}
+
+func (r signalRelay) deliverTo(vm *interp.VM) {
+	signal.Notify(r.received, syscall.SIGPIPE) // a write to a closed pipe is an IOException, not the end
+	for s := range r.received {
+		if s != syscall.SIGPIPE {
+			_ = vm.Signal(s) // it fails only if the VM is ending anyway
+		}
+	}
+}
