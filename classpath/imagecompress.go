@@ -26,7 +26,7 @@ func (x *imageIndex) decompress(data []byte) ([]byte, error) {
 		case layer == maxCompressionLayers:
 			err = limitErrorf("the resource is compressed more than %d times", maxCompressionLayers)
 		case string(method) == "zip":
-			data, err = inflate(nil, bytes.NewReader(body), zlibHeaderSize, int64(len(body)), size)
+			data, err = inflate(nil, bytes.NewReader(body), zlibHeaderSize, max(int64(len(body))-zlibHeaderSize, 0), size)
 		case string(method) == "compact-cp":
 			data, err = x.unshareStrings(body)
 		default:
