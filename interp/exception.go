@@ -112,32 +112,37 @@ func (vm *VM) exceptionOf(t *machine.Thread, throwable *heap.Object, seen map[*h
 	return e
 }
 
-// throw makes a throwable of the error of a Go function, which stands in for a method of class in.
+// throw throws the error of a Go function, which stands in for a method of class in.
 func (vm *VM) throw(t *machine.Thread, in *heap.Class, failure error) error {
+	throwable, err := vm.throwableOf(t, in, failure)
+	if err != nil {
+		return thrownIfMismatch(t, err, machine.IllegalArgumentException)
+	}
+	return t.Raise(throwable)
+}
+
+func (vm *VM) throwableOf(t *machine.Thread, in *heap.Class, failure error) (*heap.Object, error) {
 	e, _ := failure.(*Exception) //nolint:errorlint // a wrapped one has more to say than its throwable
 	if e != nil && e.Throwable.vm == vm && e.Throwable.ref.InstanceOf(vm.machine.JDKClass("java/lang/Throwable")) {
-		return t.Raise(e.Throwable.ref)
+		return e.Throwable.ref, nil
 	}
 	if e == nil {
 		e = &Exception{Class: "java.lang.RuntimeException", Message: fmt.Sprint(failure), Cause: failure}
 	}
 	def, err := in.Def.Need(t.Context, symbolOfClass(e.Class))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	class := vm.classOf(vm.machine.Heap.ClassOf(def))
 	constructor, err := class.choose(t, constructorName, false, []any{""})
 	if err != nil || !class.class.IsSubtypeOf(vm.machine.JDKClass("java/lang/Throwable")) {
-		return t.Throw(machine.IllegalArgumentException, validText(e.Class+" is not a Throwable that can be made of a message: "+e.Message))
+		return nil, mismatchf("%s is not a Throwable that can be made of a message: %s", e.Class, e.Message)
 	}
 	throwable, err := constructor.invoke(t, nil, []any{validText(e.Message)})
-	if err != nil {
-		return thrownIfMismatch(t, err, machine.IllegalArgumentException)
-	}
-	if e.Cause != nil {
+	if err == nil && e.Cause != nil {
 		vm.goErrors.add(throwable.ref, e.Cause)
 	}
-	return t.Raise(throwable.ref)
+	return throwable.ref, err
 }
 
 func validText(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }

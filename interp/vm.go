@@ -27,6 +27,7 @@ type VM struct {
 
 	natives  map[string]callback
 	goErrors goErrors
+	watches  watches
 
 	writeProfile func() error
 }
@@ -41,13 +42,14 @@ func New(config Config) (*VM, error) {
 	if vm.natives, err = newNatives(config.Natives); err != nil {
 		return nil, err
 	}
-	options.HostNative = vm.nativeBody
+	options.HostNative, options.ClassLoaded = vm.nativeBody, vm.watchingNewClasses(options.ClassLoaded)
 	m, err := machine.New(options)
 	if err != nil {
 		return nil, err
 	}
 	vm.machine, vm.writeProfile = m, startProfile(m, config.CPUProfile)
 	m.OnClose(vm.goErrors.forget)
+	m.OnClose(vm.watches.shut)
 	if err := config.equip(m); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}

@@ -104,12 +104,12 @@ func (t *Translator) compareLongsAndBranch() bool {
 
 // jump translates goto, and reports whether it became a loop test that falls through.
 func (t *Translator) jump() bool {
-	if op := cf.Opcode(t.code.Bytecode[t.in.Target]); op >= cf.OpIreturn && op <= cf.OpReturn && !t.locked {
+	if op := cf.Opcode(t.code.Bytecode[t.in.Target]); op >= cf.OpIreturn && op <= cf.OpReturn && !t.locked && t.Hooks == 0 {
 		t.returnWith(op)
 		return false
 	}
 	t.settle(0)
-	if t.repeatLoopTest() {
+	if t.Hooks == 0 && t.repeatLoopTest() {
 		return true
 	}
 	t.branch(Goto, 0, 0, 0)
@@ -234,6 +234,8 @@ func (t *Translator) returnWith(op cf.Opcode) {
 		t.emit(MonitorExit).B = t.monitor
 	}
 	switch {
+	case t.Hooks != 0:
+		t.hookReturn(op, mask)
 	case op == cf.OpReturn:
 		t.emit(Return)
 	case op == cf.OpAreturn:

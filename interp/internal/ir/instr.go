@@ -103,6 +103,7 @@ type Body struct {
 	Instrs    []Instr
 	Handlers  []Handler
 	Thrown    Reg // where a handler expects its exception
+	Hooks     Hooks
 
 	// A synchronized method holds the monitor of the object in Monitor from
 	// the instruction with index LockedFrom on. Other methods have -1.

@@ -206,6 +206,13 @@ const (
 	RemFloat
 	RemDouble
 	Throw
+
+	// These report to a watch; see Hooks.
+	HookEnter  // P is the machine's
+	HookLine   // K is the line
+	HookCall   // K is the method's index in the constant pool
+	HookCalled // the call has returned
+	HookReturn // returns B, its primitive half & K
 )
 
 // IsConditional reports whether op is a branch that Negated can reverse.

@@ -15,16 +15,19 @@ var ErrFrameTooLarge = errors.New("the method's frame is too large")
 // A Translator turns verified bytecode into the register form. It needs no
 // StackMapTable. The zero value is ready, and reusing one saves allocations.
 type Translator struct {
+	Hooks Hooks
+
 	pool   *classfile.Pool
 	method *classfile.Member
 	code   classfile.Code
 	in     classfile.Instruction
 
-	paramRegs []Reg // by JVM local; longs take one slot here, so parameters close up
-	stackBase int
-	maxDepth  int
-	monitor   Reg
-	locked    bool
+	paramRegs  []Reg // by JVM local; longs take one slot here, so parameters close up
+	stackBase  int
+	maxDepth   int
+	monitor    Reg
+	locked     bool
+	lockedFrom int
 
 	blockAt  []int32 // by bytecode offset: an index into blocks, plus one
 	blocks   []block
@@ -33,6 +36,7 @@ type Translator struct {
 	handlers []classfile.Handler
 	pending  []classfile.Handler // whose range no translated code has touched yet
 	runStart int
+	lineAt   map[int]int32 // by bytecode offset, for AtLines
 
 	stack       []operand
 	depthBefore int // of the stack, before the current bytecode
@@ -77,6 +81,10 @@ func (t *Translator) translate(pool *classfile.Pool, method *classfile.Member) e
 	if err := t.survey(); err != nil {
 		return err
 	}
+	if t.Hooks != 0 {
+		t.markLines()
+		t.emit(HookEnter)
+	}
 	t.lockMethod()
 	t.reach(t.blockAt[0] - 1)
 	for pc, id := range t.blockAt {
@@ -104,7 +112,7 @@ func (t *Translator) reset(pool *classfile.Pool, method *classfile.Member) {
 	blockAt := slices.Grow(t.blockAt[:0], len(code.Bytecode))[:len(code.Bytecode)]
 	clear(blockAt)
 	*t = Translator{
-		pool: pool, method: method, code: code, blockAt: blockAt, probe: t.probe,
+		pool: pool, method: method, code: code, blockAt: blockAt, probe: t.probe, Hooks: t.Hooks,
 		paramRegs: t.paramRegs[:0], blocks: t.blocks[:0], handlers: t.handlers[:0], pending: t.pending[:0],
 		stack: t.stack[:0], instrs: t.instrs[:0], jumps: t.jumps[:0], switches: t.switches[:0],
 	}
@@ -197,9 +205,6 @@ func (t *Translator) markBlock(pc int) {
 	}
 }
 
-// lockingInstrs is the length of a synchronized method's prologue.
-const lockingInstrs = 2
-
 func (t *Translator) lockMethod() {
 	if !t.locked {
 		return
@@ -210,6 +215,7 @@ func (t *Translator) lockMethod() {
 	}
 	t.emit(op).D = t.monitor
 	t.emit(MonitorEnter).B = t.monitor
+	t.lockedFrom = len(t.instrs)
 }
 
 // reach notes that a block can be entered with the present stack, which must be in place.
@@ -241,7 +247,12 @@ func (t *Translator) translateFrom(id int32) {
 	for pc := b.pc; ; {
 		_ = t.in.Decode(t.code.Bytecode, pc) // survey has decoded it before
 		t.depthBefore = len(t.stack)
-		goesOn := t.instruction()
+		var goesOn bool
+		if t.Hooks == 0 {
+			goesOn = t.instruction()
+		} else {
+			goesOn = t.hookedInstruction()
+		}
 		if pc = t.in.Next(); !goesOn || t.blockAt[pc] != 0 && !t.fallInto(t.blockAt[pc]-1) {
 			t.reachHandlers(pc)
 			return
@@ -323,10 +334,10 @@ func (t *Translator) link() Body {
 	}
 	body := Body{
 		Entry: &instrs[0], Instrs: instrs, FrameSize: uintptr(t.frameSlots()) * slotSize,
-		Thrown: t.stackReg(0), Monitor: t.monitor, LockedFrom: -1,
+		Thrown: t.stackReg(0), Monitor: t.monitor, LockedFrom: -1, Hooks: t.Hooks,
 	}
 	if t.locked {
-		body.LockedFrom = lockingInstrs
+		body.LockedFrom = t.lockedFrom
 	}
 	for _, h := range t.handlers {
 		if id := t.blockAt[h.Target] - 1; t.blocks[id].reachable {

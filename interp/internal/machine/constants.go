@@ -6,7 +6,6 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
-	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -16,11 +15,12 @@ const (
 )
 
 // A constantKey names a dynamically computed constant or call site. A call site
-// is keyed by its instruction too, since each links by itself (JVMS §5.4.3).
+// is keyed by its bytecode too, since each links by itself (JVMS §5.4.3).
 type constantKey struct {
-	pool  *loader.Pool
-	index int
-	site  *ir.Instr
+	pool   *loader.Pool
+	index  int
+	method *classfile.Member
+	pc     int
 }
 
 type constant struct {

@@ -12,7 +12,7 @@ import (
 func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
 	pool := t.top.code.Pool
 	dynamic := pool.File().Pool.Dynamic(index)
-	linked, err := t.once(constantKey{pool, index, in}, func() (heap.Value, error) {
+	linked, err := t.once(constantKey{pool, index, t.top.code.Member, in.PC()}, func() (heap.Value, error) {
 		if linker := t.vm.Options.Natives.Linker; linker != nil {
 			if link := linker(t, pool, dynamic, bootstrapSpecifier(pool, dynamic)); link.Constant != nil || link.Body != nil {
 				return heap.Ref(heap.Box(t.vm.known.object, &callSite{appendix: link.Constant, body: link.Body})), nil

@@ -185,6 +185,7 @@ func references(translator *ir.Translator, fr frame) []bool {
 		}
 		return live
 	}
+	translator.Hooks = code.Hooks
 	live, _ := translator.References(code.Pool.File().Pool, code.Member, code.Index(fr.in)) // it has been translated before
 	return live
 }

@@ -59,6 +59,8 @@ func (t *Thread) step(in *ir.Instr) error {
 			return t.Raise(o)
 		}
 		return t.ThrowNull()
+	case ir.HookEnter, ir.HookLine, ir.HookCall, ir.HookCalled, ir.HookReturn:
+		return t.stepOnHook(in, op)
 	case ir.AccessField:
 		return t.accessField(in, (*fieldSite)(in.P))
 

@@ -23,6 +23,7 @@ type Thread struct {
 	monitorState
 	stalls stalls
 	guest
+	watched
 	budget int64 // bytes that it may allocate before the heap limit is looked at
 
 	vm         *VM

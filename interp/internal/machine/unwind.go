@@ -13,6 +13,10 @@ import (
 func (t *Thread) unwind(err error) error {
 	err = t.AsException(err)
 	for t.top.code.Method != nil {
+		observed := t.observed()
+		if observed != nil {
+			observed.noteThrow(t, err)
+		}
 		if thrown, ok := errors.AsType[*Exception](err); ok && len(t.top.code.Handlers) > 0 {
 			var handler *ir.Instr
 			if handler, err = t.findHandler(thrown); handler != nil {
@@ -20,7 +24,11 @@ func (t *Thread) unwind(err error) error {
 			}
 		}
 		t.releaseMethodMonitor()
-		t.pop()
+		if observed == nil {
+			t.pop()
+		} else if err = t.leaveObserved(Outcome{Err: err}); err == nil {
+			return nil
+		}
 	}
 	return err
 }

@@ -78,7 +78,8 @@ type VM struct {
 	pool           threadPool
 	limits         atomic.Pointer[Limits]
 	limitedThreads atomic.Int64
-	departures     sync.Cond // of threads, once the VM has ended
+	departures     sync.Cond    // of threads, once the VM has ended
+	observing      atomic.Int32 // how many threads are in a Follower
 
 	patching     sync.Mutex // orders the first rewrite of an instruction
 	replacements replacements
