@@ -26,8 +26,8 @@ func As[T any](v Value, err error) (result T, _ error) {
 	var ok bool
 	switch v.kind { // the commonest cases, without reflection
 	case heap.KindInt:
-		if result, ok = any(int(v.bits)).(T); !ok {
-			result, ok = any(int32(v.bits)).(T)
+		if result, ok = any(int32(v.bits)).(T); !ok {
+			result, ok = any(int(v.bits)).(T)
 		}
 	case heap.KindLong:
 		result, ok = any(v.bits).(T)
