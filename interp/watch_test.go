@@ -200,7 +200,7 @@ func TestListenerFaultsDoNoHarm(t *testing.T) {
 		"failed":                 {Return: func(_ context.Context, call *interp.Invocation) error { call.Return(0); return errors.New("failed") }},
 		"there is no argument 2": {Before: setsArg(2, 0)},
 		"nil cannot be thrown":   {Before: throws(nil)},
-		"a.Missing":              {Before: throws(&interp.Exception{Class: "a.Missing"})},
+		"a/Missing":              {Before: throws(&interp.Exception{Class: "a.Missing"})},
 		"is not a Throwable":     {Before: throws(&interp.Exception{Class: "java.lang.StringBuilder"})},
 
 		"argument 1: string does not fit int": {Before: do(func(call *interp.Invocation) { call.SetArg(0, 50); call.SetArg(1, "two") })},

@@ -141,8 +141,11 @@ func (t *Thread) runInitializer(c *heap.Class) error {
 	if def == nil {
 		return nil
 	}
-	// It runs once, so its code is not kept.
-	code, err := t.translate(t.vm.Heap.MethodOf(def))
+	m, codeOf := t.vm.Heap.MethodOf(def), t.translate // it runs once, so its code is not kept
+	if t.vm.isDecorated(m) {
+		codeOf = t.codeOf
+	}
+	code, err := codeOf(m)
 	if err == nil {
 		_, err = t.run(code, nil)
 	}

@@ -49,6 +49,12 @@ func (vm *VM) Decorate(decorators map[*heap.Method]Decorator) {
 	}
 }
 
+func (vm *VM) isDecorated(m *heap.Method) bool {
+	vm.patching.Lock()
+	defer vm.patching.Unlock()
+	return stateOf(m.Class).replaced[m].decorate != nil
+}
+
 // replace edits a method's replacement, and drops its code so that it is made again.
 func (vm *VM) replace(m *heap.Method, edit func(*replacement)) {
 	state := stateOf(m.Class)
