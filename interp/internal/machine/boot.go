@@ -80,6 +80,11 @@ func (t *Thread) bootCore() error {
 	if _, err := t.CallStatic("java/lang/System", "initPhase1", "()V"); err != nil {
 		return err
 	}
+	if t.vm.Release.ReflectsThroughHandles() {
+		if err := t.initializeAll(handleNatives); err != nil {
+			return err
+		}
+	}
 	// These are thrown when there is no room to initialize them.
 	return t.initializeAll(OutOfMemoryError, StackOverflowError)
 }

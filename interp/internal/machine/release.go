@@ -16,6 +16,10 @@ func (r Release) HasVirtualThreads() bool { return r >= 21 }
 // linkDynamicConstant take a constant pool index.
 func (r Release) PassesPoolIndexToLinker() bool { return r < 21 }
 
+// ReflectsThroughHandles says whether core reflection is built on method handles,
+// and so expects the VM to have initialized MethodHandleNatives at boot.
+func (r Release) ReflectsThroughHandles() bool { return r >= 21 }
+
 // HasInstanceMain says whether a main method may be an instance's, or take no arguments.
 func (r Release) HasInstanceMain(preview bool) bool { return r >= 25 || r >= 21 && preview }
 
