@@ -99,6 +99,7 @@ func runProgram(command *javaargs.Command) error {
 		return err
 	}
 	go signals.deliverTo(vm)
+	defer controlOnDemand(vm)()
 	return launch(vm, command)
 }
 
