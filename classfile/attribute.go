@@ -72,6 +72,8 @@ type decoder struct {
 	at    int // in Data
 	depth int // of annotation values
 	err   *FormatError
+
+	sawConstant func(at, index int) // may be nil
 }
 
 // failf records an error that lies back bytes before the current position.
@@ -115,6 +117,9 @@ func (d *decoder) constant(tag Tag) int {
 	i := d.u2()
 	if d.err == nil && d.pool.Tag(i) != tag {
 		d.failf(2, "constant %d is not of kind %s", i, tag)
+	}
+	if d.err == nil && d.sawConstant != nil {
+		d.sawConstant(d.at-2, i)
 	}
 	return i
 }

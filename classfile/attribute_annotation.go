@@ -1,6 +1,10 @@
 package classfile
 
-import "strings"
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+)
 
 // An Annotation is an annotation with the values that it states (JVMS §4.7.16).
 type Annotation struct {
@@ -54,6 +58,25 @@ func (m *Member) ParameterAnnotations() ([][]Annotation, error) {
 // [Element.Value], or nil (JVMS §4.7.22).
 func (m *Member) AnnotationDefault() (any, error) {
 	return decodeNamed(m.AttributeTable, "AnnotationDefault", (*decoder).elementValue)
+}
+
+// RenumberAnnotations returns a copy of Data for use with another constant pool: each
+// index in the annotations, or annotation default, is replaced by what renumber gives.
+// From a fault on, and in an attribute of any other kind, the copy is exact.
+func (a Attribute) RenumberAnnotations(renumber func(index int) int) []byte {
+	data := bytes.Clone(a.Data)
+	d := decoder{Attribute: a, sawConstant: func(at, index int) { binary.BigEndian.PutUint16(data[at:], uint16(renumber(index))) }}
+	switch a.Name {
+	case "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations":
+		d.annotations()
+	case "RuntimeVisibleParameterAnnotations", "RuntimeInvisibleParameterAnnotations":
+		d.parameterAnnotations()
+	case "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations":
+		d.typeAnnotations()
+	case "AnnotationDefault":
+		d.elementValue()
+	}
+	return data
 }
 
 func (d *decoder) annotations() []Annotation { return list(d, (*decoder).annotation) }

@@ -30,6 +30,9 @@ type Config struct {
 	Modules Modules
 	// Preview enables the JDK's preview features.
 	Preview bool
+	// Agents are Java agents, each "JAR" or "JAR=OPTIONS" as for -javaagent. The jars
+	// are the host's, whatever FS is. New calls their premain methods, in order.
+	Agents []string
 
 	// Properties are system properties, as set with -D.
 	Properties map[string]string
@@ -72,6 +75,9 @@ type Config struct {
 	CPUProfile io.Writer
 	// ClassLoaded, if not nil, is told of each class, from any goroutine.
 	ClassLoaded func(*loader.Class)
+	// Booted, if not nil, is given the VM before its Agents start, so that other
+	// goroutines can serve it, with signals for one, while those run. It must not block.
+	Booted func(*VM)
 	// Signals, if not nil, lets Java code handle signals. It is told what the
 	// program wants done with one, and passes those to be handled to VM.Signal.
 	Signals func(os.Signal, SignalAction)

@@ -13,6 +13,8 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
+	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
+	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -34,6 +36,10 @@ type VM struct {
 
 // New starts a VM, which the caller must close.
 func New(config Config) (*VM, error) {
+	agents, err := config.openAgents()
+	if err != nil {
+		return nil, err
+	}
 	options, err := config.options()
 	if err != nil {
 		return nil, err
@@ -58,7 +64,13 @@ func New(config Config) (*VM, error) {
 		return nil, errors.Join(vm.publicError(fmt.Errorf("the class library failed to start: %w", err)), m.Close())
 	}
 	main.Limit(machine.Limits(config.Limits))
-	main.Suspend()
+	if config.Booted != nil {
+		config.Booted(vm)
+	}
+	err = instrument.Premain(main, agents)
+	if main.Suspend(); err != nil {
+		return nil, errors.Join(vm.publicError(err), m.Close())
+	}
 	vm.main.Store(main)
 	return vm, nil
 }
@@ -119,10 +131,14 @@ func (c *Config) options() (machine.Options, error) {
 func (vm *VM) Loaders() *loader.System { return vm.machine.System }
 
 // Signal runs the handler that the program has installed for a signal; see Config.Signals.
+// For SIGQUIT, which no program can handle, it prints the threads and their stacks, as java does.
 func (vm *VM) Signal(s os.Signal) error {
 	number, ok := s.(syscall.Signal)
 	if !ok {
 		return fmt.Errorf("%v is not a signal of the operating system", s)
+	}
+	if number == syscall.SIGQUIT {
+		return management.WriteThreadDump(vm.machine.Options.Stdout, vm.machine)
 	}
 	return vm.publicError(misc.DispatchSignal(vm.machine, number))
 }

@@ -46,7 +46,7 @@ func (c *Class) canAccess(target *Class) (allowed bool, reason string) {
 // isLegacyPeerOf reports whether HotSpot waives access checks between two classes
 // because compilers before Java 5 got them wrong: both must be that old, and from one class path entry.
 func (c *Class) isLegacyPeerOf(other *Class) bool {
-	return c.pool != nil && other.pool != nil && max(c.pool.file.Major, other.pool.file.Major) < classfile.Java5 &&
+	return c.Pool() != nil && other.Pool() != nil && max(c.File().Major, other.File().Major) < classfile.Java5 &&
 		c.loader == other.loader && c.loader.isBuiltIn() && c.origin.Source != nil && c.origin.Source == other.origin.Source
 }
 
@@ -129,9 +129,9 @@ func (c *Class) findNest(ctx context.Context) (*nest, error) {
 }
 
 func (c *Class) listsNestMember(m *Class) bool {
-	if c.pool == nil || c.pool.file.Major < classfile.Java11 {
+	if c.Pool() == nil || c.File().Major < classfile.Java11 {
 		return false
 	}
-	members, _ := c.pool.file.NestMembers() // the format check has refused a malformed one
+	members, _ := c.File().NestMembers() // the format check has refused a malformed one
 	return slices.Contains(members, m.name)
 }

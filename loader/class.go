@@ -35,7 +35,7 @@ type Class struct {
 	loader *Loader
 	module *Module
 	flags  classfile.Flags
-	pool   *Pool // nil for arrays, primitives and assumed classes
+	pool   atomic.Pointer[Pool] // nil for arrays, primitives and assumed classes
 	origin Origin
 	domain any
 
@@ -109,14 +109,14 @@ func (c *Class) Flags() classfile.Flags { return c.flags }
 
 // File returns the parsed class file, or nil for an array, primitive or assumed class.
 func (c *Class) File() *classfile.Class {
-	if c.pool == nil {
-		return nil
+	if p := c.Pool(); p != nil {
+		return p.file
 	}
-	return c.pool.file
+	return nil
 }
 
-// Pool returns the run-time constant pool, or nil if File does.
-func (c *Class) Pool() *Pool { return c.pool }
+// Pool returns the run-time constant pool, or nil if File does. A redefinition replaces both.
+func (c *Class) Pool() *Pool { return c.pool.Load() }
 
 // Source says where the bytes came from.
 func (c *Class) Source() Origin { return c.origin }

@@ -39,7 +39,8 @@ type DefineOptions struct {
 	// Strong keeps a hidden class alive for as long as its loader.
 	Strong bool
 
-	ofJDK bool // read from the JDK's own image or rt.jar
+	ofJDK bool   // read from the JDK's own image or rt.jar
+	basis []byte // see Pool
 }
 
 // Define is ClassLoader.defineClass: it makes a class of data, loads its supertypes and
@@ -63,6 +64,15 @@ func (l *Loader) define(ctx context.Context, name string, data []byte, opts Defi
 		}
 		if replaced != nil {
 			data, opts.ofJDK = replaced, false
+		}
+	}
+	if hooks.Retransform != nil && !opts.Hidden && !opts.Trusted {
+		replaced, err := hooks.Retransform(ctx, l, name, data, opts)
+		if err != nil {
+			return nil, false, err
+		}
+		if replaced != nil {
+			data, opts.basis, opts.ofJDK = replaced, data, false
 		}
 	}
 	if c, err = l.derive(ctx, name, data, opts); err != nil {
@@ -101,7 +111,7 @@ func (l *Loader) derive(ctx context.Context, name string, data []byte, opts Defi
 		return nil, &Error{Kind: SecurityException, Message: "Prohibited package name: " + dotted(packageOf(name)), Class: name}
 	}
 	c := l.newClass(name, file.Flags)
-	c.pool = &Pool{class: c, file: file}
+	c.pool.Store(&Pool{class: c, file: file, basis: opts.basis})
 	c.origin, c.domain, c.hidden, c.trusted = opts.Source, opts.Domain, opts.Hidden, trusted
 	if file.Major < classfile.Java6 && c.IsInterface() {
 		c.flags |= accAbstract // old compilers left it out

@@ -8,23 +8,24 @@ import (
 
 // The values of Error.Kind: the Java throwables that loading and linking raise.
 const (
-	ClassNotFoundException       = "java.lang.ClassNotFoundException"
-	SecurityException            = "java.lang.SecurityException"
-	IllegalArgumentException     = "java.lang.IllegalArgumentException"
-	IllegalStateException        = "java.lang.IllegalStateException"
-	StackOverflowError           = "java.lang.StackOverflowError"
-	LinkageError                 = "java.lang.LinkageError"
-	NoClassDefFoundError         = "java.lang.NoClassDefFoundError"
-	ClassCircularityError        = "java.lang.ClassCircularityError"
-	ClassFormatError             = "java.lang.ClassFormatError"
-	UnsupportedClassVersionError = "java.lang.UnsupportedClassVersionError"
-	VerifyError                  = "java.lang.VerifyError"
-	IncompatibleClassChangeError = "java.lang.IncompatibleClassChangeError"
-	AbstractMethodError          = "java.lang.AbstractMethodError"
-	IllegalAccessError           = "java.lang.IllegalAccessError"
-	InstantiationError           = "java.lang.InstantiationError"
-	NoSuchFieldError             = "java.lang.NoSuchFieldError"
-	NoSuchMethodError            = "java.lang.NoSuchMethodError"
+	ClassNotFoundException        = "java.lang.ClassNotFoundException"
+	SecurityException             = "java.lang.SecurityException"
+	IllegalArgumentException      = "java.lang.IllegalArgumentException"
+	IllegalStateException         = "java.lang.IllegalStateException"
+	UnsupportedOperationException = "java.lang.UnsupportedOperationException"
+	StackOverflowError            = "java.lang.StackOverflowError"
+	LinkageError                  = "java.lang.LinkageError"
+	NoClassDefFoundError          = "java.lang.NoClassDefFoundError"
+	ClassCircularityError         = "java.lang.ClassCircularityError"
+	ClassFormatError              = "java.lang.ClassFormatError"
+	UnsupportedClassVersionError  = "java.lang.UnsupportedClassVersionError"
+	VerifyError                   = "java.lang.VerifyError"
+	IncompatibleClassChangeError  = "java.lang.IncompatibleClassChangeError"
+	AbstractMethodError           = "java.lang.AbstractMethodError"
+	IllegalAccessError            = "java.lang.IllegalAccessError"
+	InstantiationError            = "java.lang.InstantiationError"
+	NoSuchFieldError              = "java.lang.NoSuchFieldError"
+	NoSuchMethodError             = "java.lang.NoSuchMethodError"
 )
 
 var (
@@ -63,7 +64,7 @@ func (e *Error) Is(target error) bool {
 	switch e.Kind {
 	case ClassNotFoundException:
 		return target == ErrNotFound
-	case SecurityException, IllegalArgumentException, IllegalStateException, StackOverflowError:
+	case SecurityException, IllegalArgumentException, IllegalStateException, UnsupportedOperationException, StackOverflowError:
 		return false
 	}
 	return target == ErrLinkage

@@ -15,7 +15,7 @@ type verdict struct{ err error }
 // IsLinked reports whether Link has succeeded.
 func (c *Class) IsLinked() bool {
 	v := c.verdict.Load()
-	return c.pool == nil || v != nil && v.err == nil
+	return c.Pool() == nil || v != nil && v.err == nil
 }
 
 // Link links the supertypes, verifies the class, and imposes the loader constraints of its
@@ -25,7 +25,7 @@ func (c *Class) Link(ctx context.Context) error {
 	if v := c.verdict.Load(); v != nil {
 		return v.err
 	}
-	if c.pool == nil {
+	if c.Pool() == nil {
 		return nil
 	}
 	err := c.link(ctx, nil)
@@ -48,15 +48,20 @@ func (c *Class) link(ctx context.Context, assume func(verifier.Assumption)) erro
 		}
 	}
 	if !c.trusted {
-		err := verifier.Verify(c.pool.file, hierarchy{ctx, c}, verifier.Options{Release: c.loader.system.release, Hidden: c.hidden, Assume: assume, Workspace: &c.loader.system.verifying})
-		// A loader's error may wrap the verdict on another class, so only a bare one is this class's.
-		if rejection, ok := errors.AsType[*verifier.Error](err); ok && error(rejection) == err { //nolint:errorlint
-			return &Error{Kind: rejection.Kind.String(), Message: rejection.Error(), Detail: rejection, Class: c.name}
-		} else if err != nil {
+		if err := c.verify(ctx, c.File(), assume); err != nil {
 			return err
 		}
 	}
 	return c.constrainOverrides()
+}
+
+func (c *Class) verify(ctx context.Context, file *classfile.Class, assume func(verifier.Assumption)) error {
+	err := verifier.Verify(file, hierarchy{ctx, c}, verifier.Options{Release: c.loader.system.release, Hidden: c.hidden, Assume: assume, Workspace: &c.loader.system.verifying})
+	// A loader's error may wrap the verdict on another class, so only a bare one is this class's.
+	if rejection, ok := errors.AsType[*verifier.Error](err); ok && error(rejection) == err { //nolint:errorlint
+		return &Error{Kind: rejection.Kind.String(), Message: rejection.Error(), Detail: rejection, Class: c.name}
+	}
+	return err
 }
 
 // Verify says whether the loader could define and link a class from data. The class stays
@@ -126,10 +131,10 @@ func (v view) Interfaces() []verifier.Class {
 func (v view) Member(name, descriptor string) (classfile.Flags, bool) {
 	if len(descriptor) > 0 && descriptor[0] == '(' {
 		if m := v.class.DeclaredMethod(name, descriptor); m != nil {
-			return m.flags, true
+			return m.Flags(), true
 		}
 	} else if f := v.class.DeclaredField(name, descriptor); f != nil {
-		return f.flags, true
+		return f.Flags(), true
 	}
 	return 0, false
 }

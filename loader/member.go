@@ -2,6 +2,7 @@ package loader
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
 )
@@ -10,8 +11,7 @@ import (
 type member struct {
 	class            *Class
 	name, descriptor string
-	file             *classfile.Member
-	flags            classfile.Flags
+	flags            atomic.Uint32 // a redefinition may make a method native, or give it code
 	index            uint16
 }
 
@@ -25,29 +25,34 @@ func (m *member) Name() string { return m.name }
 func (m *member) Descriptor() string { return m.descriptor }
 
 // Flags returns the member's access flags.
-func (m *member) Flags() classfile.Flags { return m.flags }
+func (m *member) Flags() classfile.Flags { return classfile.Flags(m.flags.Load()) }
 
-// Index returns the member's position in its class's Fields or Methods, which is that in the class file.
+// Index returns the member's position in its class's Fields or Methods, which is that in the class file
+// that the class was loaded from.
 func (m *member) Index() int { return int(m.index) }
-
-// Member returns the member as the class file has it.
-func (m *member) Member() *classfile.Member { return m.file }
 
 // IsStatic reports whether the member is static.
 func (m *member) IsStatic() bool { return m.is(accStatic) }
 
-func (m *member) is(anyOf classfile.Flags) bool { return m.flags.Has(anyOf) }
+func (m *member) is(anyOf classfile.Flags) bool { return m.Flags().Has(anyOf) }
 
 func (m *member) common() *member { return m }
 
 // A Field is a field of a loaded class. Each has one Field, so pointers can be compared.
 type Field struct{ member }
 
+// Member returns the field as the class file has it.
+func (f *Field) Member() *classfile.Member { return &f.class.File().Fields[f.index] }
+
 // String returns the name with that of the class, as in "a.B.count".
 func (f *Field) String() string { return f.class.String() + "." + f.name }
 
 // A Method is a method of a loaded class. Each has one Method, so pointers can be compared.
 type Method struct{ member }
+
+// Member returns the method as the class file has it. Where the class may be
+// redefined meanwhile, take its Pool once and ask that; see Pool.Declaration.
+func (m *Method) Member() *classfile.Member { return m.class.Pool().Declaration(m) }
 
 // String returns the method as error messages have it: "void a.B.run(int, java.lang.String)".
 func (m *Method) String() string { return m.signatureIn(m.class) }
@@ -73,18 +78,18 @@ func (c *Class) hasPolymorphicMethods() bool {
 
 // Fields returns the declared fields in file order. The caller must not change the slice.
 func (c *Class) Fields() []*Field {
-	if c.pool == nil {
+	if c.Pool() == nil {
 		return nil
 	}
-	return c.fields.load(c, c.pool.file.Fields)
+	return c.fields.load(c, c.File().Fields)
 }
 
 // Methods returns the declared methods in file order. The caller must not change the slice.
 func (c *Class) Methods() []*Method {
-	if c.pool == nil {
+	if c.Pool() == nil {
 		return nil
 	}
-	return c.methods.load(c, c.pool.file.Methods)
+	return c.methods.load(c, c.File().Methods)
 }
 
 // DeclaredField returns the field that c itself declares with that name and descriptor, or nil.
@@ -119,7 +124,9 @@ func (t *memberTable[T, P]) load(c *Class, members []classfile.Member) []P {
 		for i := range members {
 			m := &members[i]
 			t.list[i] = &values[i]
-			*t.list[i].common() = member{c, m.Name(), m.Descriptor(), m, m.Flags, uint16(i)}
+			own := t.list[i].common()
+			own.class, own.name, own.descriptor, own.index = c, m.Name(), m.Descriptor(), uint16(i)
+			own.flags.Store(uint32(m.Flags))
 		}
 	})
 	return t.list

@@ -16,6 +16,9 @@ type Pool struct {
 	file    *classfile.Class
 	once    sync.Once
 	entries []atomic.Pointer[resolution]
+
+	basis     []byte   // the bytes before Hooks.Retransform, if that changed them
+	positions []uint16 // in file of each of the class's Methods; nil in its first pool
 }
 
 // A resolution is the outcome for a Class constant.
@@ -29,6 +32,14 @@ func (p *Pool) File() *classfile.Class { return p.file }
 
 // Holder returns the class that the pool belongs to.
 func (p *Pool) Holder() *Class { return p.class }
+
+// Declaration returns one of the holder's methods as File has it.
+func (p *Pool) Declaration(m *Method) *classfile.Member {
+	if p.positions != nil {
+		return &p.file.Methods[p.positions[m.index]]
+	}
+	return &p.file.Methods[m.index]
+}
 
 // Class resolves a Class constant (JVMS §5.4.3.1). A LinkageError is remembered; other failures are tried again.
 func (p *Pool) Class(ctx context.Context, index int) (*Class, error) {
@@ -105,7 +116,7 @@ func (c *Class) resolveClass(ctx context.Context, name string) (*Class, error) {
 // from its loader's Load in that c's own name means c, even if that is hidden, and
 // that a missing class is a NoClassDefFoundError.
 func (c *Class) Need(ctx context.Context, name string) (*Class, error) {
-	if c.pool != nil && name == c.pool.file.Name() {
+	if c.Pool() != nil && name == c.File().Name() {
 		return c, nil
 	}
 	return c.loader.need(ctx, c.name, name)

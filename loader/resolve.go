@@ -130,7 +130,7 @@ func (r reference) field(ctx context.Context, op classfile.Opcode, in *Method) (
 			return nil, r.errorf(IllegalAccessError,
 				"Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class", kind, r.owner, r.name, r.from)
 		}
-		if in != nil && in.name != initializer && f.class.pool.file.Major >= classfile.Java9 {
+		if in != nil && in.name != initializer && f.class.File().Major >= classfile.Java9 {
 			return nil, r.errorf(IllegalAccessError,
 				"Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ", kind, r.owner, r.name, in.name, initializer)
 		}

@@ -14,7 +14,7 @@ const magicAccessorClass = "jdk/internal/reflect/MagicAccessorImpl"
 // loadSupertypes loads the direct supertypes of a new class (JVMS §5.3.5). This and
 // checkSupertypes keep HotSpot's order, which decides the error of a class with several faults.
 func (c *Class) loadSupertypes(ctx context.Context) error {
-	file := c.pool.file
+	file := c.File()
 	ctx, err := enterDefinition(ctx, c)
 	if err != nil {
 		return err
@@ -104,11 +104,11 @@ func (c *Class) checkSupertypeAccess(super *Class, role, check string) error {
 
 // checkPermitted fails if super is sealed against c.
 func (c *Class) checkPermitted(super *Class, relation string) error {
-	if super.pool == nil || super.pool.file.Major < classfile.Java17 {
+	if super.Pool() == nil || super.File().Major < classfile.Java17 {
 		return nil
 	}
 	var reason string
-	switch permitted, _ := super.pool.file.PermittedSubclasses(); { // the format check has refused a malformed one
+	switch permitted, _ := super.File().PermittedSubclasses(); { // the format check has refused a malformed one
 	case permitted == nil:
 		return nil
 	case c.module != super.module:

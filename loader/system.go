@@ -54,6 +54,8 @@ type Hooks struct {
 	// It must not change data. The name is empty if the caller of Define gave none. Replaced
 	// bytes are always verified. Hidden classes, and those that Define is told to trust, are not offered.
 	Transform func(ctx context.Context, l *Loader, name string, data []byte, opts DefineOptions) ([]byte, error)
+	// Retransform is like Transform and follows it, but what it does can be undone: see Class.Basis.
+	Retransform func(ctx context.Context, l *Loader, name string, data []byte, opts DefineOptions) ([]byte, error)
 	// Defined is told of each new class but arrays, once. Other goroutines may already be using it.
 	Defined func(ctx context.Context, c *Class)
 	// Fallback defines what a built-in loader cannot: a class in a signed jar, or in a

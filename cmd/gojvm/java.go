@@ -94,11 +94,18 @@ func runProgram(command *javaargs.Command) error {
 		defer file.Close()
 		config.CPUProfile = file
 	}
+	tools := newAttachListener(config.InputArguments)
+	defer tools.close()
+	config.Booted = func(vm *interp.VM) {
+		if tools.eager {
+			tools.open(vm)
+		}
+		go signals.deliverTo(vm, tools)
+	}
 	vm, err := interp.New(config)
 	if err != nil {
 		return err
 	}
-	go signals.deliverTo(vm)
 	defer controlOnDemand(vm)()
 	return launch(vm, command)
 }

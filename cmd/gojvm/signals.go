@@ -13,7 +13,11 @@ import (
 // A signalRelay gives the process's signals to a VM.
 type signalRelay struct{ received chan os.Signal }
 
-func newSignalRelay() signalRelay { return signalRelay{received: make(chan os.Signal, 16)} }
+func newSignalRelay() signalRelay {
+	r := signalRelay{received: make(chan os.Signal, 16)}
+	signal.Notify(r.received, syscall.SIGQUIT) // at once, since a tool may attach before the VM has booted
+	return r
+}
 
 func (r signalRelay) change(s os.Signal, action interp.SignalAction) {
 	switch {
@@ -26,10 +30,12 @@ func (r signalRelay) change(s os.Signal, action interp.SignalAction) {
 	}
 }
 
-func (r signalRelay) deliverTo(vm *interp.VM) {
+func (r signalRelay) deliverTo(vm *interp.VM, tools *attachListener) {
 	signal.Notify(r.received, syscall.SIGPIPE) // a write to a closed pipe is an IOException, not the end
 	for s := range r.received {
-		if s != syscall.SIGPIPE {
+		if s == syscall.SIGQUIT && tools.isAskedFor() {
+			tools.open(vm)
+		} else if s != syscall.SIGPIPE {
 			_ = vm.Signal(s) // it fails only if the VM is ending anyway
 		}
 	}

@@ -176,6 +176,10 @@ func (p *parser) vmOption(arg string) (err error) {
 		config.StackSize, err = parseSize(arg, sizeOf(arg, "-Xss", "-ss"), "thread stack size")
 	case strings.HasPrefix(arg, "-XX:VMOptionsFile="):
 		return p.optionsFile(strings.TrimPrefix(arg, "-XX:VMOptionsFile="))
+	case strings.HasPrefix(arg, "-javaagent:"):
+		config.Agents = append(config.Agents, detail)
+	case strings.HasPrefix(arg, "-agentlib:instrument="): // what -javaagent stands for
+		config.Agents = append(config.Agents, strings.TrimPrefix(detail, "instrument="))
 	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(arg, "-Xrun"):
 		return fmt.Errorf("%s: gojvm cannot load native agents; remove the option", arg)
 	case !isTuningOption(arg):

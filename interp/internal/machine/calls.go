@@ -64,7 +64,7 @@ func IsOverridable(m *heap.Method) bool {
 
 // directCall picks the cheapest way to call exactly m.
 func (t *Thread) directCall(m *heap.Method) rewrite {
-	if r := t.inPlace(m); r.op != ir.End {
+	if r := t.inPlaceAsLoaded(m); r.op != ir.End {
 		r.p, r.shortcut = unsafe.Pointer(&callSite{target: m, hasReceiver: !m.Def.IsStatic()}), true
 		return r
 	}
@@ -92,7 +92,7 @@ func (t *Thread) resolveVirtualCall(in *ir.Instr, site *callSite) error {
 	// The site must not keep a class alive that could otherwise be unloaded before its own.
 	if caller := t.top.code.Method.Class; c.Permanent || c == caller || c.Def.Loader() == caller.Def.Loader() && !c.Def.IsHidden() {
 		site.receiver, site.target, r.op = c, target, ir.CallMonomorphic
-		switch inlined := t.inPlace(target); inlined.op {
+		switch inlined := t.inPlaceAsLoaded(target); inlined.op {
 		case ir.Get32:
 			r.op, r.k = ir.GuardedGet32, inlined.k
 		case ir.GetRef:

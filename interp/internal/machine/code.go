@@ -24,6 +24,8 @@ type classState struct {
 	bootstrapsOf *loader.Pool
 	originals    map[*heap.Method]*heap.Code // the bytecode of methods that Bindings.Replace has bound
 	replaced     map[*heap.Method]replacement
+	firstPool    atomic.Pointer[loader.Pool] // set by the first redefinition
+	clinit       atomic.Pointer[heap.Code]   // while it runs
 }
 
 func stateOf(c *heap.Class) *classState {
@@ -46,19 +48,23 @@ func (t *Thread) codeOf(m *heap.Method) (*heap.Code, error) {
 
 // plainCode makes what a method runs when it has no Decorator.
 func (t *Thread) plainCode(m *heap.Method) (*heap.Code, error) {
-	body := t.vm.goBody(m)
-	if _, hasCode := m.Def.Member().Code(); body == nil && hasCode {
-		return t.translate(m)
+	if body := t.vm.goBody(m); body != nil {
+		return NewStub(m, body), nil
 	}
-	return NewStub(m, body), nil
+	return t.translate(m)
 }
 
 func (t *Thread) translate(m *heap.Method) (*heap.Code, error) {
+	pool := m.Class.Def.Pool()
+	member := pool.Declaration(m.Def)
+	if _, hasCode := member.Code(); !hasCode {
+		return NewStub(m, nil), nil
+	}
 	if t.translator == nil {
 		t.translator = &ir.Translator{}
 	}
 	defer t.translator.Release()
-	code := &heap.Code{Method: m, Member: m.Def.Member(), Pool: m.Class.Def.Pool()}
+	code := &heap.Code{Method: m, Member: member, Pool: pool}
 	var err error
 	if code.Body, err = t.translator.Translate(code.Pool.File().Pool, code.Member); err != nil {
 		return nil, t.Throw(StackOverflowError, fmt.Sprintf("%s: %v", m, err))
@@ -115,7 +121,7 @@ func (t *Thread) CallBytecode(m *heap.Method, args ...heap.Value) (heap.Value, e
 	state.Lock()
 	code := state.originals[m]
 	state.Unlock()
-	if code == nil {
+	if code == nil || code.Pool != m.Class.Def.Pool() {
 		var err error
 		if code, err = t.translate(m); err != nil {
 			return heap.Value{}, err

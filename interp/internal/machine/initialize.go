@@ -126,10 +126,11 @@ func hasDefaultMethods(file *classfile.Class) bool {
 }
 
 func (t *Thread) runInitializer(c *heap.Class) error {
+	pool := c.Def.Pool()
 	for i := range c.Fields {
 		if f := &c.Fields[i]; f.Def.IsStatic() {
-			if index := f.Def.Member().ConstantValue(); index != 0 {
-				v, _, err := t.loadConstant(c.Def.Pool(), index)
+			if index := pool.File().Fields[i].ConstantValue(); index != 0 {
+				v, _, err := t.loadConstant(pool, index)
 				if err != nil {
 					return err
 				}
@@ -147,6 +148,8 @@ func (t *Thread) runInitializer(c *heap.Class) error {
 	}
 	code, err := codeOf(m)
 	if err == nil {
+		stateOf(c).clinit.Store(code)
+		defer stateOf(c).clinit.Store(nil)
 		_, err = t.run(code, nil)
 	}
 	return err

@@ -144,8 +144,10 @@ func (vm *VM) loadInJava(ctx context.Context, l *loader.Loader, name string) (*l
 
 func (vm *VM) loaderHooks() loader.Hooks {
 	return loader.Hooks{
-		Fallback: vm.loadInJava,
-		Failed:   vm.policyFailed,
+		Fallback:    vm.loadInJava,
+		Failed:      vm.policyFailed,
+		Transform:   vm.Options.Natives.Transform.hook(vm),
+		Retransform: vm.Options.Natives.Retransform.hook(vm),
 		Defined: func(ctx context.Context, c *loader.Class) {
 			if t := ThreadOf(ctx); t != nil && t.vm == vm {
 				_, _ = t.Mount(c.Loader()) // if this fails, LoaderObject tries again

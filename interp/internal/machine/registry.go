@@ -46,6 +46,9 @@ type Registry struct {
 	// Linker is offered each invokedynamic before the JDK is. It declines with the zero Link.
 	Linker func(*Thread, *loader.Pool, classfile.Dynamic, classfile.BootstrapMethod) Link
 
+	// Transform and Retransform are the loaders' hooks of those names.
+	Transform, Retransform Transformer
+
 	byClass   map[string][]func(*Bindings)
 	onDefined []func(context.Context, *VM, *loader.Class)
 }
@@ -161,20 +164,29 @@ func (vm *VM) bindingsOf(c *heap.Class) *Bindings {
 
 // goBody is the Go function that runs for a method, or nil.
 func (vm *VM) goBody(m *heap.Method) Native {
-	b := vm.bindingsOf(m.Class)
-	switch {
-	case b == nil && vm.Options.HostNative != nil && m.Def.Flags().Has(classfile.AccNative):
-		return vm.Options.HostNative(m)
-	case b == nil:
-		return nil
-	case m.Def.Flags().Has(classfile.AccNative):
-		return bound(b.natives, m.Def)
+	if m.Def.Flags().Has(classfile.AccNative) {
+		if body := vm.nativeBody(m); body != nil {
+			return body
+		}
+		return vm.prefixedNativeBody(m)
 	}
-	return bound(b.replacements, m.Def)
+	if b := vm.bindingsOf(m.Class); b != nil {
+		return bound(b.replacements, m.Def)
+	}
+	return nil
+}
+
+func (vm *VM) nativeBody(m *heap.Method) Native {
+	if b := vm.bindingsOf(m.Class); b != nil {
+		return bound(b.natives, m.Def)
+	} else if vm.Options.HostNative != nil {
+		return vm.Options.HostNative(m)
+	}
+	return nil
 }
 
 func (vm *VM) intrinsicFor(m *heap.Method) Intrinsic {
-	if b := vm.bindingsOf(m.Class); b != nil {
+	if b := vm.bindingsOf(m.Class); b != nil && !isRewrittenJDKClass(m.Class) {
 		return bound(b.intrinsics, m.Def)
 	}
 	return nil

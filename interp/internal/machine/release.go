@@ -26,6 +26,13 @@ func (r Release) HasInstanceMain(preview bool) bool { return r >= 25 || r >= 21 
 // NamesFailedStepOfSpawn says whether the error of a process that cannot start begins "Exec failed".
 func (r Release) NamesFailedStepOfSpawn() bool { return r >= 21 }
 
+// WarnsOfAttachedAgents says whether InstrumentationImpl is told to warn of an agent that no option has allowed.
+func (r Release) WarnsOfAttachedAgents() bool { return r >= 21 }
+
+// KeepsFirstBasis says whether, once a class has been retransformed, each later retransformation
+// starts from the same bytes, even if the class has been redefined since.
+func (r Release) KeepsFirstBasis() bool { return r < 21 }
+
 // ClassFileVersion is the newest major version that the release accepts.
 func (r Release) ClassFileVersion() int { return int(r) + 44 }
 

@@ -29,8 +29,9 @@ type replacement struct {
 
 // replacements is guarded by VM.patching, as is classState.replaced.
 type replacements struct {
-	changes atomic.Int64              // tells code that was made before a change
-	aside   []weak.Pointer[heap.Code] // code that frames may run, and that no method points to
+	changes        atomic.Int64              // tells code that was made before a change
+	aside          []weak.Pointer[heap.Code] // code that frames may run, and that no method points to
+	nativePrefixes atomic.Pointer[[]string]
 }
 
 // Decorate gives each method its decorator, in place of any that it had. A nil
@@ -159,6 +160,7 @@ func (vm *VM) steerShortcuts() {
 			for m := range c.MethodsInUse() {
 				steer(m.Code())
 			}
+			steer(stateOf(c).clinit.Load())
 		}
 	}
 	for _, code := range vm.replacements.aside {
@@ -169,7 +171,7 @@ func (vm *VM) steerShortcuts() {
 // formOf is the operation that a shortcut must have at present.
 func (vm *VM) formOf(site *callSite, shortcut ir.Op) ir.Op {
 	switch {
-	case vm.replacements.changes.Load() == 0 || !bypassesReplacement(site.target):
+	case vm.replacements.changes.Load() == 0 || !bypasses(site.target, func(replacement) bool { return true }):
 		return shortcut
 	case site.receiver != nil:
 		return ir.CallMonomorphic
@@ -177,15 +179,15 @@ func (vm *VM) formOf(site *callSite, shortcut ir.Op) ir.Op {
 	return ir.CallDiverted
 }
 
-// bypassesReplacement reports whether a shortcut for m would skip a replaced
-// method. That of a constructor stands for those of the superclasses too.
-func bypassesReplacement(m *heap.Method) bool {
-	if _, replaced := stateOf(m.Class).replaced[m]; replaced || m.Def.Name() != "<init>" {
-		return replaced
+// bypasses reports whether a shortcut for m would skip a method with such a
+// replacement. That of a constructor stands for those of the superclasses too.
+func bypasses(m *heap.Method, such func(replacement) bool) bool {
+	if r, replaced := stateOf(m.Class).replaced[m]; replaced && such(r) {
+		return true
 	}
-	for c := m.Class.Super; c != nil; c = c.Super {
-		for replaced := range stateOf(c).replaced {
-			if replaced.Def.Name() == "<init>" {
+	for c := m.Class.Super; c != nil && m.Def.Name() == "<init>"; c = c.Super {
+		for replaced, r := range stateOf(c).replaced {
+			if replaced.Def.Name() == "<init>" && such(r) {
 				return true
 			}
 		}

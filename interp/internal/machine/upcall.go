@@ -9,6 +9,10 @@ import (
 
 // InitializedClass returns a class of the JDK, initialized.
 func (t *Thread) InitializedClass(name string) (*heap.Class, error) {
+	if def, err := t.vm.System.Bootstrap().Load(t.Context, name); err == nil { // on this thread, so that agents are offered it
+		c := t.vm.Heap.ClassOf(def)
+		return c, t.Initialize(c)
+	}
 	c := t.vm.JDKClass(name)
 	if c == nil {
 		return nil, &loader.Error{Kind: loader.NoClassDefFoundError, Message: name}

@@ -5,9 +5,11 @@ package natives
 import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives/absent"
+	"github.com/gojvm/gojvm/interp/internal/natives/attach"
 	"github.com/gojvm/gojvm/interp/internal/natives/bootstraps"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
+	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
 	"github.com/gojvm/gojvm/interp/internal/natives/jimage"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/management"
@@ -32,6 +34,8 @@ func Registry() *machine.Registry {
 		lang.Register,
 		absent.Register,
 		management.Register,
+		instrument.Register,
+		attach.Register,
 		stackwalk.Register,
 		perf.Register,
 		strictmath.Register,

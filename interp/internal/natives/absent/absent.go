@@ -31,8 +31,4 @@ func Register(r *machine.Registry) {
 		b.Constant("getMaxLaneCount", heap.Int(-1))
 		b.Leaf("getCPUFeatures", func(*machine.Thread, machine.Args) heap.Value { return heap.Ref(b.VM.NewString("")) })
 	})
-	// No agent attaches, so none has left properties.
-	r.Class("jdk/internal/vm/VMSupport", func(b *machine.Bindings) {
-		b.Leaf("initAgentProperties", func(_ *machine.Thread, a machine.Args) heap.Value { return a[0] })
-	})
 }

@@ -15,7 +15,7 @@ func registerAccessControl(r *machine.Registry) {
 		b.Nothing("ensureMaterializedForStackWalk")
 		b.Native("getStackAccessControlContext", stackContext)
 		b.Native("getProtectionDomain", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			return machine.Result(protectionDomain(t, a.Class(0)))
+			return machine.Result(ProtectionDomain(t, a.Class(0)))
 		})
 		b.Leaf("getInheritedAccessControlContext", func(t *machine.Thread, _ machine.Args) heap.Value {
 			return b.VM.JDKClass("java/lang/Thread").Field("inheritedAccessControlContext").Get(t.Object)
@@ -59,7 +59,7 @@ func stackContext(t *machine.Thread, _ machine.Args) (heap.Value, error) {
 			if c == nil {
 				continue
 			}
-			domain, err := protectionDomain(t, c)
+			domain, err := ProtectionDomain(t, c)
 			if err != nil {
 				return heap.Value{}, err
 			}

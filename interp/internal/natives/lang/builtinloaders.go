@@ -12,6 +12,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives/sourceurl"
+	"github.com/gojvm/gojvm/loader"
 )
 
 // registerBuiltInLoaders makes the JDK's platform and app loaders find classes in Go.
@@ -84,18 +85,34 @@ func bindBootLoader(b *machine.Bindings) {
 	})
 }
 
-// protectionDomain is that of a class. For one that a Go loader has defined, it is made when first asked for.
-func protectionDomain(t *machine.Thread, c *heap.Class) (*heap.Object, error) {
+// ProtectionDomain is that of a class. For one that a Go loader has defined, it is made when first asked for.
+func ProtectionDomain(t *machine.Thread, c *heap.Class) (*heap.Object, error) {
 	for c.Component != nil {
 		c = c.Component
 	}
-	switch domain := c.Def.Domain().(type) {
+	if c.Def.Domain() != nil || c.Def.Source().Source == nil {
+		return DomainOf(t, c.Def.Loader(), c.Def.Domain(), c.Def.Source())
+	}
+	known := &machine.ClassData[classData](c).domain
+	if known.Load() == nil {
+		domain, err := DomainOf(t, c.Def.Loader(), nil, c.Def.Source())
+		if err != nil {
+			return nil, err
+		}
+		known.CompareAndSwap(nil, domain)
+	}
+	return known.Load(), nil
+}
+
+// DomainOf is the protection domain of a class that l defines with that loader.DefineOptions.Domain and origin.
+func DomainOf(t *machine.Thread, l *loader.Loader, given any, origin loader.Origin) (*heap.Object, error) {
+	switch domain := given.(type) {
 	case *heap.Object:
 		return domain, nil
 	case *heap.Class: // a class that the VM has spun shares that of its host
-		return protectionDomain(t, domain)
+		return ProtectionDomain(t, domain)
 	}
-	source, loaderObject := c.Def.Source().Source, machine.LoaderObject(c.Def.Loader())
+	source, loaderObject := origin.Source, machine.LoaderObject(l)
 	const secureLoader = "java/security/SecureClassLoader"
 	if !loaderObject.InstanceOf(t.VM().JDKClass(secureLoader)) {
 		return nil, nil
@@ -103,22 +120,15 @@ func protectionDomain(t *machine.Thread, c *heap.Class) (*heap.Object, error) {
 	if source == nil {
 		return t.VM().JDKClass("java/lang/ClassLoader").Field("defaultDomain").Ref(loaderObject), nil
 	}
-	known := &machine.ClassData[classData](c).domain
-	if known.Load() == nil {
-		location, err := sourceurl.Object(t, sourceurl.Location(t.VM(), source))
-		if err != nil {
-			return nil, err
-		}
-		code, err := t.Construct("java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", location, heap.Ref(nil))
-		if err != nil {
-			return nil, err
-		}
-		domain, err := t.CallMethod(secureLoader, "getProtectionDomain", "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;",
-			heap.Ref(loaderObject), heap.Ref(code))
-		if err != nil {
-			return nil, err
-		}
-		known.CompareAndSwap(nil, domain.Ref)
+	location, err := sourceurl.Object(t, sourceurl.Location(t.VM(), source))
+	if err != nil {
+		return nil, err
 	}
-	return known.Load(), nil
+	code, err := t.Construct("java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", location, heap.Ref(nil))
+	if err != nil {
+		return nil, err
+	}
+	domain, err := t.CallMethod(secureLoader, "getProtectionDomain", "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;",
+		heap.Ref(loaderObject), heap.Ref(code))
+	return domain.Ref, err
 }

@@ -70,11 +70,11 @@ func registerClass(r *machine.Registry) {
 			return heap.Value{}
 		})
 		b.Native("getProtectionDomain0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			return machine.Result(protectionDomain(t, a.Class(0)))
+			return machine.Result(ProtectionDomain(t, a.Class(0)))
 		})
 		if field := b.Field("protectionDomain"); field != nil { // where the library reads a field instead
 			b.Replace("getProtectionDomain", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-				domain, err := protectionDomain(t, a.Class(0))
+				domain, err := ProtectionDomain(t, a.Class(0))
 				if err != nil {
 					return heap.Value{}, err
 				}
@@ -99,7 +99,7 @@ func bindClassFacts(b *machine.Bindings) {
 	query(b, "isArray", func(c *loader.Class) heap.Value { return heap.Bool(c.IsArray()) })
 	query(b, "isPrimitive", func(c *loader.Class) heap.Value { return heap.Bool(c.IsPrimitive()) })
 	query(b, "isHidden", func(c *loader.Class) heap.Value { return heap.Bool(c.IsHidden()) })
-	query(b, "isRecord0", func(c *loader.Class) heap.Value { return heap.Bool(recordComponents(c) != nil) })
+	query(b, "isRecord0", func(c *loader.Class) heap.Value { return heap.Bool(recordComponents(c.File()) != nil) })
 	query(b, "getClassAccessFlagsRaw0", accessFlags)
 	query(b, "getInterfaces0", func(c *loader.Class) heap.Value { return heap.Ref(vm.Mirrors(c.Interfaces())) })
 	query(b, "getSuperclass", func(c *loader.Class) heap.Value {
@@ -119,20 +119,20 @@ func bindClassFacts(b *machine.Bindings) {
 
 func bindClassAttributes(b *machine.Bindings) {
 	vm := b.VM
-	fromFile := func(method string, answer func(*classfile.Class) *heap.Object) {
+	fromFile := func(method string, answer func(*loader.Pool) *heap.Object) {
 		query(b, method, func(c *loader.Class) heap.Value {
 			if c.File() == nil {
 				return heap.Value{}
 			}
-			return heap.Ref(answer(c.File()))
+			return heap.Ref(answer(c.Pool()))
 		})
 	}
-	fromFile("getGenericSignature0", func(file *classfile.Class) *heap.Object { return signature(vm, file, file.AttributeTable) })
-	fromFile("getRawAnnotations", func(file *classfile.Class) *heap.Object {
-		return annotationBytes(vm, file, file.AttributeTable, visibleAnnotations)
+	fromFile("getGenericSignature0", func(pool *loader.Pool) *heap.Object { return signature(vm, pool.File(), pool.File().AttributeTable) })
+	fromFile("getRawAnnotations", func(pool *loader.Pool) *heap.Object {
+		return annotationBytes(vm, pool, pool.File().AttributeTable, visibleAnnotations)
 	})
-	fromFile("getRawTypeAnnotations", func(file *classfile.Class) *heap.Object {
-		return annotationBytes(vm, file, file.AttributeTable, visibleTypeAnnotations)
+	fromFile("getRawTypeAnnotations", func(pool *loader.Pool) *heap.Object {
+		return annotationBytes(vm, pool, pool.File().AttributeTable, visibleTypeAnnotations)
 	})
 }
 

@@ -15,7 +15,7 @@ const constantPoolClass = "jdk/internal/reflect/ConstantPool"
 func registerConstantPool(r *machine.Registry) {
 	r.Class("java/lang/Class", func(b *machine.Bindings) {
 		b.Native("getConstantPool", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			pool := a.Class(0).Def.Pool()
+			pool := machine.FirstPool(a.Class(0))
 			if pool == nil {
 				return heap.Value{}, nil
 			}
@@ -72,6 +72,9 @@ func registerConstantPool(r *machine.Registry) {
 func onConstant(tags []classfile.Tag, read func(*machine.Thread, *loader.Pool, int) (heap.Value, error)) machine.Native {
 	return func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 		pool, index := heap.Peer[loader.Pool](a.Ref(0)), a.Int(2)
+		if index >= pool.File().Pool.Len() {
+			pool, index = laterConstantsOf(t.VM(), pool).find(pool, index)
+		}
 		switch constants := pool.File().Pool; {
 		case index <= 0 || index >= constants.Len():
 			return machine.Void(t.Throw(machine.IllegalArgumentException, "Constant pool index out of bounds"))

@@ -41,13 +41,15 @@ func registerMembers(r *machine.Registry) {
 		b.Native("getParameters0", newParameters)
 		b.Leaf("getTypeAnnotationBytes0", func(_ *machine.Thread, a machine.Args) heap.Value {
 			m := reflectedMethod(b.VM, a.Ref(0)).Def
-			return heap.Ref(annotationBytes(b.VM, m.Class().File(), m.Member().AttributeTable, visibleTypeAnnotations))
+			pool := m.Class().Pool()
+			return heap.Ref(annotationBytes(b.VM, pool, pool.Declaration(m).AttributeTable, visibleTypeAnnotations))
 		})
 	})
 	r.Class(fieldClass, func(b *machine.Bindings) {
 		b.Leaf("getTypeAnnotationBytes0", func(_ *machine.Thread, a machine.Args) heap.Value {
 			f := ReflectedField(a.Ref(0)).Def
-			return heap.Ref(annotationBytes(b.VM, f.Class().File(), f.Member().AttributeTable, visibleTypeAnnotations))
+			pool := f.Class().Pool()
+			return heap.Ref(annotationBytes(b.VM, pool, pool.File().Fields[f.Index()].AttributeTable, visibleTypeAnnotations))
 		})
 	})
 }
@@ -91,10 +93,10 @@ func (o instance) set(field string, v heap.Value)      { o.Class().Field(field).
 func (o instance) setRef(field string, v *heap.Object) { o.set(field, heap.Ref(v)) }
 
 // describe fills what fields, methods, constructors and record components have in common.
-func (o instance) describe(vm *machine.VM, owner *loader.Class, attributes classfile.AttributeTable) {
-	o.setRef("clazz", vm.MirrorOf(owner))
-	o.setRef("signature", signature(vm, owner.File(), attributes))
-	o.setRef("annotations", annotationBytes(vm, owner.File(), attributes, visibleAnnotations))
+func (o instance) describe(vm *machine.VM, pool *loader.Pool, attributes classfile.AttributeTable) {
+	o.setRef("clazz", vm.MirrorOf(pool.Holder()))
+	o.setRef("signature", signature(vm, pool.File(), attributes))
+	o.setRef("annotations", annotationBytes(vm, pool, attributes, visibleAnnotations))
 }
 
 func signature(vm *machine.VM, file *classfile.Class, attributes classfile.AttributeTable) *heap.Object {
@@ -102,13 +104,6 @@ func signature(vm *machine.VM, file *classfile.Class, attributes classfile.Attri
 		return nil
 	}
 	return optionalString(vm, attributes.Signature())
-}
-
-func annotationBytes(vm *machine.VM, file *classfile.Class, attributes classfile.AttributeTable, name string) *heap.Object {
-	if attribute, ok := attributes.Attribute(name); ok && file.Major >= classfile.Java5 {
-		return vm.NewBytes(attribute.Data)
-	}
-	return nil
 }
 
 // internedName is needed because reflection compares names by identity.
@@ -126,7 +121,8 @@ func newField(t *machine.Thread, f *loader.Field) (*heap.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.describe(vm, owner, f.Member().AttributeTable)
+	pool := owner.Pool()
+	o.describe(vm, pool, pool.File().Fields[f.Index()].AttributeTable)
 	o.set("slot", heap.Int(f.Index()))
 	o.setRef("name", internedName(vm, owner, f.Name()))
 	o.setRef("type", vm.MirrorOf(fieldType))
@@ -137,12 +133,13 @@ func newField(t *machine.Thread, f *loader.Field) (*heap.Object, error) {
 
 // isTrustedFinal reports whether not even reflection may write the field.
 func isTrustedFinal(f *loader.Field) bool {
-	return f.Flags().Has(classfile.AccFinal) && (f.IsStatic() || f.Class().IsHidden() || recordComponents(f.Class()) != nil)
+	return f.Flags().Has(classfile.AccFinal) && (f.IsStatic() || f.Class().IsHidden() || recordComponents(f.Class().File()) != nil)
 }
 
 // newExecutable makes a Method or Constructor.
 func newExecutable(t *machine.Thread, m *loader.Method) (*heap.Object, error) {
-	vm, owner, attributes := t.VM(), m.Class(), m.Member().AttributeTable
+	vm, owner, pool := t.VM(), m.Class(), m.Class().Pool()
+	attributes := pool.Declaration(m).AttributeTable
 	params, result, err := t.Signature(owner, m.Descriptor())
 	if err != nil {
 		return nil, err
@@ -162,16 +159,16 @@ func newExecutable(t *machine.Thread, m *loader.Method) (*heap.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.describe(vm, owner, attributes)
+	o.describe(vm, pool, attributes)
 	o.set("slot", heap.Int(m.Index()))
 	o.set("modifiers", heap.Int(uint16(m.Flags()&methodFlags)))
 	o.setRef("parameterTypes", params)
 	o.setRef("exceptionTypes", vm.Mirrors(thrown))
-	o.setRef("parameterAnnotations", annotationBytes(vm, owner.File(), attributes, "RuntimeVisibleParameterAnnotations"))
+	o.setRef("parameterAnnotations", annotationBytes(vm, pool, attributes, "RuntimeVisibleParameterAnnotations"))
 	if !isConstructor(m) {
 		o.setRef("name", internedName(vm, owner, m.Name()))
 		o.setRef("returnType", result)
-		o.setRef("annotationDefault", annotationBytes(vm, owner.File(), attributes, "AnnotationDefault"))
+		o.setRef("annotationDefault", annotationBytes(vm, pool, attributes, "AnnotationDefault"))
 	}
 	return o.Object, nil
 }
@@ -213,24 +210,24 @@ func newParameters(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	return heap.Ref(arrayOf(vm.JDKClass(parameterClass), objects)), nil
 }
 
-// recordComponents is nil unless c is a record class.
-func recordComponents(c *loader.Class) []classfile.RecordComponent {
-	if c.File() == nil || c.File().Major < classfile.Java16 || c.File().SuperName() != "java/lang/Record" {
+// recordComponents is nil unless the file, which may be nil, is a record class's.
+func recordComponents(file *classfile.Class) []classfile.RecordComponent {
+	if file == nil || file.Major < classfile.Java16 || file.SuperName() != "java/lang/Record" {
 		return nil
 	}
-	components, _ := c.File().Record()
+	components, _ := file.Record()
 	return components
 }
 
 func newRecordComponents(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	const componentClass = "java/lang/reflect/RecordComponent"
 	vm, owner := t.VM(), a.Class(0).Def
-	components := recordComponents(owner)
-	if components == nil {
+	if recordComponents(owner.File()) == nil {
 		return heap.Value{}, nil
 	}
 	var objects []*heap.Object
-	for _, component := range components {
+	pool := owner.Pool()
+	for _, component := range recordComponents(pool.File()) {
 		componentType, err := t.TypeIn(owner, classfile.Type(component.Descriptor))
 		if err != nil {
 			return heap.Value{}, err
@@ -243,11 +240,11 @@ func newRecordComponents(t *machine.Thread, a machine.Args) (heap.Value, error) 
 		if err = cmp.Or(err, failure); err != nil {
 			return heap.Value{}, err
 		}
-		o.describe(vm, owner, component.AttributeTable)
+		o.describe(vm, pool, component.AttributeTable)
 		o.setRef("name", internedName(vm, owner, component.Name))
 		o.setRef("type", vm.MirrorOf(componentType))
 		o.setRef("accessor", accessor)
-		o.setRef("typeAnnotations", annotationBytes(vm, owner.File(), component.AttributeTable, visibleTypeAnnotations))
+		o.setRef("typeAnnotations", annotationBytes(vm, pool, component.AttributeTable, visibleTypeAnnotations))
 		objects = append(objects, o.Object)
 	}
 	return heap.Ref(arrayOf(vm.JDKClass(componentClass), objects)), nil

@@ -1,9 +1,11 @@
 package management
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,9 +13,12 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
 
-const commandInfoClass = "com/sun/management/internal/DiagnosticCommandInfo"
+const (
+	commandInfoClass = "com/sun/management/internal/DiagnosticCommandInfo"
+	unknownCommand   = "Unknown diagnostic command"
+)
 
-// A command is one of jcmd's that the DiagnosticCommand MBean offers. Its options are ignored.
+// A command is one of jcmd's, which the DiagnosticCommand MBean offers too. Its options are ignored.
 type command struct {
 	description, impact string
 	hasOptions          bool
@@ -29,6 +34,36 @@ func commands() map[string]command {
 		"Thread.print": {"Print all threads with their stacks.", "Medium", true, func(t *machine.Thread, out *strings.Builder) error {
 			return t.Blocking(nil, func() { _ = WriteThreadDump(out, t.VM()) }) // a Builder does not fail
 		}},
+		"GC.run_finalization": {"Call System.runFinalization.", "Medium", false, func(t *machine.Thread, _ *strings.Builder) error {
+			_, err := t.CallStatic("java/lang/System", "runFinalization", "()V")
+			return err
+		}},
+		"GC.heap_info": {"Print the size of the heap.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
+			vm := t.VM()
+			fmt.Fprintf(out, " Go heap   total %dK, used %dK, limit %dK\n", vm.HeapCommitted()>>10, vm.HeapUsed()>>10, vm.Options.MaxHeap>>10)
+			return nil
+		}},
+		"VM.command_line": {"Print the options and the program that the VM was started with.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
+			options := &t.VM().Options
+			fmt.Fprintf(out, "VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\n",
+				strings.Join(options.Arguments, " "), options.Properties["sun.java.command"], options.Properties["java.class.path"])
+			return nil
+		}},
+		"VM.flags": {"Print the options of HotSpot that have a value here.", "Low", true, func(t *machine.Thread, out *strings.Builder) error {
+			var options []string
+			for _, f := range flagsOf(t.VM()) {
+				options = append(options, f.String())
+			}
+			fmt.Fprintln(out, strings.Join(options, " "))
+			return nil
+		}},
+		"VM.system_properties": {"Print the system properties.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
+			return WriteProperties(t, out, "serializePropertiesToByteArray")
+		}},
+		"VM.version": {"Print the versions of the VM and its class library.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
+			fmt.Fprintf(out, "gojvm 64-Bit VM version %s\nJDK %[1]s\n", cmp.Or(t.VM().System.JDK().Version, strconv.Itoa(int(t.VM().Release))))
+			return nil
+		}},
 		"VM.uptime": {"Print how long the VM has run.", "Low", true, func(t *machine.Thread, out *strings.Builder) error {
 			fmt.Fprintf(out, "%.3f s\n", time.Since(t.VM().Started).Seconds())
 			return nil
@@ -36,11 +71,37 @@ func commands() map[string]command {
 	}
 }
 
+// WriteProperties writes what a method of the JDK's VMSupport makes: the text of a properties file.
+func WriteProperties(t *machine.Thread, out *strings.Builder, method string) error {
+	text, err := t.CallStatic("jdk/internal/vm/VMSupport", method, "()[B")
+	if err == nil {
+		out.Write(text.Ref.Bytes())
+	}
+	return err
+}
+
+// Execute runs one line of jcmd's.
+func Execute(t *machine.Thread, out *strings.Builder, line string) error {
+	known, words := commands(), append(strings.Fields(line), "", "")
+	wantsHelp := words[0] == "help"
+	if wantsHelp {
+		words = words[1:]
+	}
+	switch c, ok := known[words[0]]; {
+	case wantsHelp && words[0] == "":
+		fmt.Fprintf(out, "The following commands are available:\n%s\nhelp\n", strings.Join(slices.Sorted(maps.Keys(known)), "\n"))
+	case !ok:
+		return t.Throw(machine.IllegalArgumentException, unknownCommand)
+	case wantsHelp:
+		fmt.Fprintf(out, "%s\n%s\n", words[0], c.description)
+	default:
+		return c.run(t, out)
+	}
+	return nil
+}
+
 func bindCommands(b *machine.Bindings) {
 	vm, known := b.VM, commands()
-	unknown := func(t *machine.Thread) (heap.Value, error) {
-		return machine.Void(t.Throw(machine.IllegalArgumentException, "Unknown diagnostic command"))
-	}
 	b.Nothing("setNotificationEnabled") // the set of commands never changes
 	b.Leaf("getDiagnosticCommands", func(*machine.Thread, machine.Args) heap.Value {
 		return heap.Ref(vm.NewStrings(slices.Sorted(maps.Keys(known))))
@@ -50,7 +111,7 @@ func bindCommands(b *machine.Bindings) {
 		for _, name := range a.Ref(1).Refs() {
 			c, ok := known[vm.GoString(name)]
 			if !ok {
-				return unknown(t)
+				return machine.Void(t.Throw(machine.IllegalArgumentException, unknownCommand))
 			}
 			info, err := c.newInfo(t, name)
 			if err != nil {
@@ -61,17 +122,8 @@ func bindCommands(b *machine.Bindings) {
 		return heap.Ref(arrayOf(vm, commandInfoClass, infos)), nil
 	})
 	b.Native("executeDiagnosticCommand", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-		line, wantsHelp := strings.CutPrefix(vm.GoString(a.Ref(1)), "help ")
-		name, _, _ := strings.Cut(line, " ")
-		c, ok := known[name]
-		if !ok {
-			return unknown(t)
-		}
-		if wantsHelp {
-			return heap.Ref(vm.NewString(name + "\n" + c.description + "\n")), nil
-		}
 		var out strings.Builder
-		err := c.run(t, &out)
+		err := Execute(t, &out, vm.GoString(a.Ref(1)))
 		return machine.Result(vm.NewString(out.String()), err)
 	})
 }

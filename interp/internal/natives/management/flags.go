@@ -1,6 +1,7 @@
 package management
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +25,28 @@ func flagsOf(vm *machine.VM) []flag {
 		{"UseCompressedOops", heap.KindBoolean, 0, ""},
 		{"UseCompressedClassPointers", heap.KindBoolean, 0, ""},
 	}
+}
+
+// String is the option that gives the flag its value.
+func (f flag) String() string {
+	switch {
+	case f.kind != heap.KindBoolean:
+		return fmt.Sprintf("-XX:%s=%d", f.name, f.value)
+	case f.value != 0:
+		return "-XX:+" + f.name
+	}
+	return "-XX:-" + f.name
+}
+
+// WriteFlag answers jinfo -flag.
+func WriteFlag(vm *machine.VM, out *strings.Builder, name string) {
+	for _, f := range flagsOf(vm) {
+		if f.name == name {
+			fmt.Fprintln(out, f)
+			return
+		}
+	}
+	fmt.Fprintf(out, "no such flag '%s'\n", name)
 }
 
 func bindFlags(b *machine.Bindings) {
