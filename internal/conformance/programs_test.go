@@ -90,10 +90,15 @@ func programsIn(t *testing.T, dir string, release int) (programs []program, sour
 	return programs, sources
 }
 
-func comparePrograms(t *testing.T, jdk testjdk.JDK) {
+func buildGojvm(t *testing.T) string {
 	gojvm := filepath.Join(t.TempDir(), "gojvm")
 	output, err := exec.Command("go", "build", "-o", gojvm, "../../cmd/gojvm").CombinedOutput()
 	require.NoError(t, err, "%s", output)
+	return gojvm
+}
+
+func comparePrograms(t *testing.T, jdk testjdk.JDK) {
+	gojvm := buildGojvm(t)
 	groups, err := filepath.Glob(testjdk.Testdata("programs/*"))
 	require.NoError(t, err)
 	require.NotEmpty(t, groups)

@@ -1,18 +1,22 @@
 package fdlibm
 
-import (
-	"math"
-	"math/big"
-	"strconv"
+import "math"
+
+// twoOverPi is the fraction of 2/π, in digits. It is only read.
+var twoOverPi = [...]uint64{
+	0xa2f983, 0x6e4e44, 0x1529fc, 0x2757d1, 0xf534dd, 0xc0db62, 0x95993c, 0x439041, 0xfe5163, 0xabdebb, 0xc561b7,
+	0x246e3a, 0x424dd2, 0xe00649, 0x2eea09, 0xd1921c, 0xfe1deb, 0x1cb129, 0xa73ee8, 0x8235f5, 0x2ebb44, 0x84e99c,
+	0x7026b4, 0x5f7e41, 0x3991d6, 0x398353, 0x39f49c, 0x845f8b, 0xbdf928, 0x3b1ff8, 0x97ffde, 0x05980f, 0xef2f11,
+	0x8b5a0a, 0x6d1f6d, 0x367ecf, 0x27cb09, 0xb74f46, 0x3f669e, 0x5fea2d, 0x7527ba, 0xc7ebe5, 0xf17b3d, 0x0739f7,
+	0x8a5292, 0xea6bfb, 0x5fb11f, 0x8d5d08, 0x560330, 0x46fc7b, 0x6babf0, 0xcfbc20, 0x9af436, 0x1da9e3, 0x91615e,
+	0xe61b08, 0x659985, 0x5f14a0, 0x68408d, 0xffd880, 0x4d7327, 0x310606, 0x1556ca, 0x73a8c9, 0x60e27b, 0xc08c6b,
+}
+
+const (
+	digitBits = 24
+	digitMask = 1<<digitBits - 1
+	maxDigits = 24 // of a product with 2/π, which cancels by no more than a few
 )
-
-// twoOverPi is the fraction of 2/π in hexadecimal. Six characters are one digit of 24 bits.
-const twoOverPi = "a2f9836e4e441529fc2757d1f534ddc0db6295993c439041fe5163abdebbc561b7246e3a424dd2e006492eea09d1921cfe1deb" +
-	"1cb129a73ee88235f52ebb4484e99c7026b45f7e413991d639835339f49c845f8bbdf9283b1ff897ffde05980fef2f118b5a0a" +
-	"6d1f6d367ecf27cb09b74f463f669e5fea2d7527bac7ebe5f17b3d0739f78a5292ea6bfb5fb11f8d5d0856033046fc7b6babf0" +
-	"cfbc209af4361da9e391615ee61b086599855f14a068408dffd8804d73273106061556ca73a8c960e27bc08c6b"
-
-const digitBits = 24
 
 // reduce returns y+low, within ±π/4, and n such that x is n·π/2 more. Only n's last two bits count.
 func reduce(x float64) (y, low float64, n int) {
@@ -70,38 +74,51 @@ func reduceLarge(x float64) (y, low float64, n int) {
 	digits := [...]uint64{mantissa >> 40, mantissa >> 16 & 0xffffff, mantissa & 0xffff << 8}
 	first := max((exponent-3)/digitBits, 0)
 	for last := first + terms; ; {
-		product := new(big.Int)
-		for column := first; column <= last; column++ {
-			var sum uint64
-			for j, digit := range digits[:min(len(digits), column+1)] {
-				factor, _ := strconv.ParseUint(twoOverPi[6*(column-j):][:6], 16, digitBits)
-				sum += digit * factor
+		var room [maxDigits]uint64
+		product, carry := room[:last-first+2], uint64(0) // from the lowest digit up
+		for i := range product {
+			if column := last - i; column >= first {
+				for j, digit := range digits[:min(len(digits), column+1)] {
+					carry += digit * twoOverPi[column-j]
+				}
 			}
-			product.Lsh(product, digitBits).Add(product, new(big.Int).SetUint64(sum))
+			product[i], carry = carry&digitMask, carry>>digitBits
 		}
 		point := digitBits*(last+1) - exponent
-		nearest := new(big.Int).Rsh(product, uint(point))
-		nearest.Add(nearest, big.NewInt(int64(product.Bit(point-1))))
-		n = int(nearest.Bit(1)<<1 | nearest.Bit(0))
-		product.Sub(product, nearest.Lsh(nearest, uint(point)))
-		if length := (product.BitLen() + digitBits - 1) / digitBits; length <= terms {
-			last += terms + 1 - length // too much has cancelled
+		bit := func(i int) int { return int(product[i/digitBits] >> (i % digitBits) & 1) }
+		n = bit(point+1)<<1 + bit(point) + bit(point-1)
+		sign := float64(1 - 2*bit(point-1))
+		if product = distanceToWhole(product, point, sign < 0); len(product) <= terms {
+			last += terms + 1 - len(product) // too much has cancelled
 			continue
 		}
-		sign := float64(product.Sign())
-		y, low = timesHalfPi(product.Abs(product).Bytes(), -point)
+		y, low = timesHalfPi(product, -point)
 		return mul(sign, y), mul(sign, low), n
 	}
 }
 
-// timesHalfPi multiplies a big-endian number times 2^exponent by π/2, digit by digit.
-func timesHalfPi(number []byte, exponent int) (y, low float64) {
+// distanceToWhole leaves the bits below the point, or what they lack of one, with no leading zeros.
+func distanceToWhole(number []uint64, point int, up bool) []uint64 {
+	number = number[:point/digitBits+1]
+	for i, carry := 0, uint64(1); up && i < len(number); i++ {
+		carry += number[i] ^ digitMask
+		number[i], carry = carry&digitMask, carry>>digitBits
+	}
+	number[len(number)-1] &= 1<<(point%digitBits) - 1
+	for len(number) > 0 && number[len(number)-1] == 0 {
+		number = number[:len(number)-1]
+	}
+	return number
+}
+
+// timesHalfPi multiplies a number times 2^exponent by π/2, from the highest digit down.
+func timesHalfPi(number []uint64, exponent int) (y, low float64) {
 	halfPiDigits := [...]float64{0x1.921fb4p0, 0x1.4442dp-24, 0x1.846988p-48, 0x1.8cc516p-72, 0x1.01b838p-96}
-	number = append(make([]byte, (3-len(number)%3)%3), number...)
-	digits, columns := make([]float64, len(number)/3), make([]float64, len(number)/3)
-	for i := range digits {
-		digit := int(number[3*i])<<16 | int(number[3*i+1])<<8 | int(number[3*i+2])
-		digits[i] = math.Ldexp(float64(digit), exponent+digitBits*(len(digits)-1-i))
+	var digits, room [maxDigits]float64
+	columns, weight := room[:len(number)], math.Ldexp(1, exponent+digitBits*len(number))
+	for i := range columns {
+		weight *= 1.0 / (1 << digitBits)
+		digits[i] = mul(float64(number[len(number)-1-i]), weight)
 		for k, factor := range halfPiDigits[:min(len(halfPiDigits), i+1)] {
 			columns[i] += mul(factor, digits[i-k])
 		}

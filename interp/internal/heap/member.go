@@ -47,6 +47,22 @@ func (f *Field) Int(o *Object) int32 { return f.Get(o).Int() }
 // SetRef writes a reference field.
 func (f *Field) SetRef(o, v *Object) { f.Set(o, Ref(v)) }
 
+// A Typed reads and writes a plain instance field with no look at its kind, which T must match.
+type Typed[T Element] struct{ offset uintptr }
+
+// TypedField finds a field of c or a superclass by name.
+func TypedField[T Element](c *Class, name string) Typed[T] { return Typed[T]{c.Field(name).Offset} }
+
+// Get reads the field of o.
+//
+//go:norace
+func (f Typed[T]) Get(o *Object) T { return *(*T)(o.At(f.offset)) }
+
+// Set writes the field of o.
+//
+//go:norace
+func (f Typed[T]) Set(o *Object, v T) { *(*T)(o.At(f.offset)) = v }
+
 // A Method is the run-time side of a method.
 type Method struct {
 	code     atomic.Pointer[Code]

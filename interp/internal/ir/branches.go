@@ -87,18 +87,36 @@ func (t *Translator) compare(r relation) {
 	if r >= greater {
 		left, right, r = right, left, r.mirrored()
 	}
-	t.branch(IfEq+Op(r), t.source(left), t.source(right), 2)
+	b, c := t.source(left), t.source(right)
+	if r >= less {
+		if length, ok := t.retract(right, ArrayLength); ok {
+			test := t.branch(IfBelowLength+Op(r-less), length.B, b, 2)
+			test.head = Make(test.Op(), length.PC()).head // which is what may throw
+			return
+		}
+	}
+	t.branch(IfEq+Op(r), b, c, 2)
 }
 
-// compareLongsAndBranch translates lcmp together with the branch after it, if there is one.
-func (t *Translator) compareLongsAndBranch() bool {
+// compareAndBranch translates lcmp or dcmp together with the branch after it, if there is one.
+func (t *Translator) compareAndBranch(comparison cf.Opcode) bool {
 	next := t.in.Next()
 	op := cf.Opcode(t.code.Bytecode[next])
-	if op < cf.OpIfeq || op > cf.OpIfle || t.blockAt[next] != 0 {
+	r := relation(op - cf.OpIfeq)
+	if op < cf.OpIfeq || op > cf.OpIfle || t.blockAt[next] != 0 || comparison != cf.OpLcmp && r < less {
 		return false
 	}
 	_ = t.in.Decode(t.code.Bytecode, next)
-	t.compare(relation(op - cf.OpIfeq))
+	// dcmpg counts NaN as greater, and dcmpl is dcmpg with the operands exchanged.
+	forGreaterNaN := [...]Op{less: IfLtDouble, greaterOrEqual: IfNotLtDouble, greater: IfNotLeDouble, lessOrEqual: IfLeDouble}
+	switch comparison {
+	case cf.OpLcmp:
+		t.compare(r)
+	case cf.OpDcmpg:
+		t.branch(forGreaterNaN[r], t.source(1), t.source(0), 2)
+	default:
+		t.branch(forGreaterNaN[r.mirrored()], t.source(0), t.source(1), 2)
+	}
 	return true
 }
 
@@ -142,7 +160,7 @@ func (t *Translator) repeatLoopTest() bool {
 		t.emitCopy(t.instrs[i])
 	}
 	test := &t.instrs[len(t.instrs)-1]
-	test.head = Make(test.Op().Negated(), test.PC()).head
+	test.become(test.Op().Negated())
 	if first == end {
 		t.fuseStep()
 	}
@@ -165,31 +183,6 @@ func (t *Translator) emitCopy(original Instr) {
 	if t.probe != nil {
 		t.probe.observeCopy(t)
 	}
-}
-
-// fuseStep joins the increment of a counted loop with the test just emitted.
-func (t *Translator) fuseStep() {
-	n := len(t.instrs)
-	if n-2 < t.blockStart {
-		return
-	}
-	step, test := t.instrs[n-2], t.instrs[n-1]
-	op := test.Op()
-	if step.Op() != AddIntK || step.D != step.B || step.D != test.B || step.K != int32(int16(step.K)) ||
-		op != IfLt && op != IfLtK || cf.Opcode(t.code.Bytecode[step.PC()]) != cf.OpIinc || !t.comparesInts(&test) {
-		return
-	}
-	fused := StepIfLt
-	if op == IfLtK {
-		fused = StepIfLtK
-	}
-	test.head, test.A = Make(fused, step.PC()).head, Reg(step.K)
-	t.instrs = append(t.instrs[:n-2], test)
-}
-
-// comparesInts tells a test of ints from one of an int that was widened for lcmp.
-func (t *Translator) comparesInts(test *Instr) bool {
-	return test.Op() == IfLtK || cf.Opcode(t.code.Bytecode[test.PC()]) >= cf.OpIfIcmpeq
 }
 
 func (t *Translator) selectCase() {

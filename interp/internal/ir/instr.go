@@ -62,6 +62,9 @@ func (in *Instr) Steer(op Op) {
 	}
 }
 
+// become is Patch for an instruction that is still being translated.
+func (in *Instr) become(op Op) { in.head = in.head&^0xff | uint32(op) }
+
 // Wide is the 64-bit constant that overlays B, C and K.
 func (in *Instr) Wide() int64 { return *(*int64)(unsafe.Pointer(&in.B)) }
 

@@ -57,22 +57,11 @@ var rules = [256]rule{
 // instruction translates the current bytecode, and reports whether the next one follows it.
 func (t *Translator) instruction() bool {
 	in := &t.in
+	if in.Op <= cf.OpLdc2W {
+		t.loadConstant()
+		return true
+	}
 	switch op := in.Op.Explicit(); op {
-	case cf.OpNop:
-	case cf.OpAconstNull:
-		t.pushConstant(reference, 0)
-	case cf.OpIconstM1, cf.OpIconst0, cf.OpIconst1, cf.OpIconst2, cf.OpIconst3, cf.OpIconst4, cf.OpIconst5,
-		cf.OpBipush, cf.OpSipush:
-		t.pushConstant(narrow, int64(in.Value))
-	case cf.OpLconst0, cf.OpLconst1:
-		t.pushConstant(wide, int64(in.Value))
-	case cf.OpFconst0, cf.OpFconst1, cf.OpFconst2:
-		t.pushConstant(narrow, int64(math.Float32bits(float32(in.Value))))
-	case cf.OpDconst0, cf.OpDconst1:
-		t.pushConstant(wide, int64(math.Float64bits(float64(in.Value))))
-	case cf.OpLdc, cf.OpLdcW, cf.OpLdc2W:
-		t.loadConstant(in.Index)
-
 	case cf.OpIload, cf.OpFload:
 		t.push(operand{kind: narrow, reg: t.local(in.Index)})
 	case cf.OpLload, cf.OpDload:
@@ -82,10 +71,7 @@ func (t *Translator) instruction() bool {
 	case cf.OpIstore, cf.OpLstore, cf.OpFstore, cf.OpDstore, cf.OpAstore:
 		t.store(in.Index)
 	case cf.OpIinc:
-		local := t.local(in.Index)
-		t.protect(local, len(t.stack))
-		add := t.emit(AddIntK)
-		add.D, add.B, add.K = local, local, int32(in.Value)
+		t.increment(t.local(in.Index), int32(in.Value))
 
 	case cf.OpPop, cf.OpPop2:
 		t.drop(t.valuesIn(int(op-cf.OpPop)+1, 0))
@@ -103,8 +89,8 @@ func (t *Translator) instruction() bool {
 	case cf.OpF2l:
 		t.apply(cf.OpF2d)
 		t.apply(cf.OpD2l)
-	case cf.OpLcmp:
-		if !t.compareLongsAndBranch() {
+	case cf.OpLcmp, cf.OpDcmpl, cf.OpDcmpg:
+		if !t.compareAndBranch(op) {
 			t.apply(op)
 		}
 
@@ -141,8 +127,8 @@ func (t *Translator) instruction() bool {
 func (t *Translator) apply(op cf.Opcode) {
 	r := rules[op]
 	pops, pushes, _ := op.StackEffect()
-	var in *Instr
-	if r.withK != End {
+	in := t.fuse(r.op)
+	if in == nil && r.withK != End {
 		in = t.withConstant(r)
 	}
 	if in == nil {
@@ -182,18 +168,50 @@ func (t *Translator) withConstant(r rule) *Instr {
 	return in
 }
 
-func (t *Translator) loadConstant(index int) {
-	switch t.pool.Tag(index) {
-	case cf.TagInteger:
-		t.pushConstant(narrow, int64(t.pool.Int(index)))
-	case cf.TagFloat:
-		t.pushConstant(narrow, int64(int32(math.Float32bits(t.pool.Float(index)))))
-	case cf.TagLong:
-		t.pushConstant(wide, t.pool.Long(index))
-	case cf.TagDouble:
-		t.pushConstant(wide, int64(math.Float64bits(t.pool.Double(index))))
-	case cf.TagDynamic:
-		t.produce(t.emit(Unresolved), kindOf(t.pool.Dynamic(index).Descriptor[0]))
+// constant is what the current bytecode pushes, unless that has to be resolved first.
+func (t *Translator) constant() (o operand, known bool) {
+	integer := func(k kind, v int64) (operand, bool) { return operand{kind: k, isConstant: true, value: v}, true }
+	float := func(v float32) (operand, bool) {
+		return operand{kind: narrow, isConstant: true, floating: true, value: int64(int32(math.Float32bits(v)))}, true
+	}
+	double := func(v float64) (operand, bool) {
+		return operand{kind: wide, isConstant: true, floating: true, value: int64(math.Float64bits(v))}, true
+	}
+	switch in := &t.in; in.Op {
+	case cf.OpNop:
+	case cf.OpAconstNull:
+		return integer(reference, 0)
+	case cf.OpLconst0, cf.OpLconst1:
+		return integer(wide, int64(in.Value))
+	case cf.OpFconst0, cf.OpFconst1, cf.OpFconst2:
+		return float(float32(in.Value))
+	case cf.OpDconst0, cf.OpDconst1:
+		return double(float64(in.Value))
+	case cf.OpLdc, cf.OpLdcW, cf.OpLdc2W:
+		switch t.pool.Tag(in.Index) {
+		case cf.TagInteger:
+			return integer(narrow, int64(t.pool.Int(in.Index)))
+		case cf.TagFloat:
+			return float(t.pool.Float(in.Index))
+		case cf.TagLong:
+			return integer(wide, t.pool.Long(in.Index))
+		case cf.TagDouble:
+			return double(t.pool.Double(in.Index))
+		}
+	default:
+		return integer(narrow, int64(in.Value))
+	}
+	return o, false
+}
+
+// loadConstant translates the bytecodes up to ldc2_w.
+func (t *Translator) loadConstant() {
+	switch o, known := t.constant(); {
+	case known:
+		t.push(o)
+	case t.in.Op == cf.OpNop:
+	case t.pool.Tag(t.in.Index) == cf.TagDynamic:
+		t.produce(t.emit(Unresolved), kindOf(t.pool.Dynamic(t.in.Index).Descriptor[0]))
 	default:
 		t.produce(t.emit(Unresolved), reference)
 	}

@@ -32,6 +32,7 @@ const (
 	RemIntK // K is positive
 	ShlIntK
 	UshrIntK
+	PostIncrement // D = B, then B += K
 
 	AddLong
 	SubLong
@@ -64,6 +65,8 @@ const (
 	MulDouble
 	DivDouble
 	NegDouble
+	MulAddDouble // D = A + B*C, rounded twice
+	MulSubDouble // D = A - B*C
 
 	ToByte
 	ToShort
@@ -92,20 +95,35 @@ const (
 	IfNonNull
 	IfSame
 	IfNotSame
-	StepIfLt  // B += int16(A), then IfLt
-	StepIfLtK // B += int16(A), then IfLtK
+	IfBelowLength // the index C, of the array B
+	IfNotBelowLength
+	IfLtDouble
+	IfNotLtDouble
+	IfLeDouble
+	IfNotLeDouble
+
+	// These add int16(A) to a counter before their test.
+	StepIfLt          // B, then IfLt
+	StepIfLtK         // B, then IfLtK
+	StepIfGeK         // B, then IfGeK
+	StepIfLe          // C, then IfGe
+	StepIfBelowLength // C, then IfBelowLength
+
 	Goto
 	TableSwitch
 	LookupSwitch
 	Ret // a LookupSwitch over the places that subroutines return to
 
-	// Array accesses take the array in B, the index in C and a stored value in A.
+	// Array accesses take the array in B, the index as C+K and a stored value in A.
 	ArrayLength
 	LoadByte
+	LoadUnsignedByte
 	LoadChar
 	LoadShort
 	Load32
 	Load64
+	LoadCell32 // LoadRef, and the Load32 from its result that follows
+	LoadCell64
 	LoadRef
 	StoreByte
 	Store16
@@ -216,7 +234,7 @@ const (
 )
 
 // IsConditional reports whether op is a branch that Negated can reverse.
-func (op Op) IsConditional() bool { return op >= IfEq && op <= IfNotSame }
+func (op Op) IsConditional() bool { return op >= IfEq && op <= IfNotLeDouble }
 
 // Negated is the branch that is taken exactly when op is not.
 func (op Op) Negated() Op { return IfEq + ((op - IfEq) ^ 1) }

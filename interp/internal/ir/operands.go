@@ -32,6 +32,7 @@ func kindOf(letter byte) kind {
 type operand struct {
 	kind       kind
 	isConstant bool
+	floating   bool // of a constant
 	reg        Reg
 	subroutine int32 // for a return address: the block of its subroutine, plus one
 	value      int64
@@ -58,7 +59,10 @@ func (t *Translator) drop(n int) { t.stack = t.stack[:len(t.stack)-n] }
 
 // source is a slot that holds the operand n places below the top.
 func (t *Translator) source(n int) Reg {
-	if t.peek(n).isConstant {
+	if o := t.peek(n); o.isConstant {
+		if i := slices.Index(t.hoisted, o.value); i >= 0 && o.kind != reference {
+			return RegOf(t.firstSlot + i)
+		}
 		t.place(len(t.stack) - 1 - n)
 	}
 	return t.peek(n).reg
@@ -110,7 +114,7 @@ func (t *Translator) move(to Reg, from operand) {
 		in.D = to
 		in.SetWide(from.value)
 	case last != nil && (last.Op() == Move || last.Op() == MoveRef):
-		last.head = Make(MovePair, last.PC()).head
+		last.become(MovePair)
 		last.A, last.C = to, from.reg
 	default:
 		op := Move

@@ -46,6 +46,7 @@ type Translator struct {
 	jumps       []jump
 	switches    []switchJump
 	subroutines
+	hoisting
 	probe *probe
 }
 
@@ -86,6 +87,7 @@ func (t *Translator) translate(pool *classfile.Pool, method *classfile.Member) e
 		t.emit(HookEnter)
 	}
 	t.lockMethod()
+	t.fillHoisted()
 	t.reach(t.blockAt[0] - 1)
 	for pc, id := range t.blockAt {
 		if id != 0 {
@@ -115,6 +117,7 @@ func (t *Translator) reset(pool *classfile.Pool, method *classfile.Member) {
 		pool: pool, method: method, code: code, blockAt: blockAt, probe: t.probe, Hooks: t.Hooks,
 		paramRegs: t.paramRegs[:0], blocks: t.blocks[:0], handlers: t.handlers[:0], pending: t.pending[:0],
 		stack: t.stack[:0], instrs: t.instrs[:0], jumps: t.jumps[:0], switches: t.switches[:0],
+		hoisting: hoisting{candidates: t.candidates[:0], hoisted: t.hoisted[:0]},
 	}
 }
 
@@ -132,11 +135,15 @@ func (t *Translator) survey() error {
 		if err := in.Decode(t.code.Bytecode, pc); err != nil {
 			return err
 		}
+		if in.Op <= classfile.OpLdc2W {
+			t.noteConstant()
+		}
 		switch in.Op.Format() {
 		case classfile.FormatImplicitLocal, classfile.FormatLocal, classfile.FormatIinc:
 			locals = max(locals, in.Index+1)
 		case classfile.FormatBranch, classfile.FormatBranch4:
 			t.markBlock(in.Target)
+			t.noteLoop(in.Target)
 			if in.Op == classfile.OpJsr || in.Op == classfile.OpJsrW {
 				t.markBlock(in.Next())
 			}
@@ -159,7 +166,8 @@ func (t *Translator) survey() error {
 		t.monitor = RegOf(locals)
 		locals++
 	}
-	t.stackBase = max(locals, 1) // every call must move the frame up
+	t.firstSlot = locals
+	t.stackBase = max(locals+len(t.hoisted), 1) // every call must move the frame up
 	t.maxDepth = min(len(t.handlers), 1)
 	return nil
 }
@@ -318,6 +326,7 @@ func (t *Translator) jumpTo(pc int) {
 // link copies the instructions to their final place, and turns targets into pointers.
 func (t *Translator) link() Body {
 	instrs := slices.Clone(t.instrs)
+	fuseRows(instrs)
 	first := func(id int32) *Instr { return &instrs[t.blocks[id].first] }
 	for _, j := range t.jumps {
 		if j.block >= 0 {

@@ -103,6 +103,11 @@ dispatch:
 	case ir.UshrIntK:
 		f.setInt(in.D, int32(uint32(f.int(in.B))>>(in.K&31)))
 		in = in.Next()
+	case ir.PostIncrement:
+		old := f.int(in.B)
+		f.setInt(in.D, old)
+		f.setInt(in.B, old+in.K)
+		in = in.Next()
 
 	case ir.AddLong:
 		f.setLong(in.D, f.long(in.B)+f.long(in.C))
@@ -200,6 +205,12 @@ dispatch:
 		in = in.Next()
 	case ir.NegDouble:
 		f.setLong(in.D, f.long(in.B)^math.MinInt64)
+		in = in.Next()
+	case ir.MulAddDouble: // the conversion forbids a fused multiply-add
+		f.setDouble(in.D, f.double(in.A)+float64(f.double(in.B)*f.double(in.C)))
+		in = in.Next()
+	case ir.MulSubDouble:
+		f.setDouble(in.D, f.double(in.A)-float64(f.double(in.B)*f.double(in.C)))
 		in = in.Next()
 
 	case ir.ToByte:
@@ -330,10 +341,48 @@ dispatch:
 			goto branch
 		}
 		in = in.Next()
+	case ir.IfBelowLength:
+		array := f.ref(in.B)
+		if array == nil {
+			goto slow
+		}
+		if f.long(in.C) < int64(array.Len()) {
+			goto branch
+		}
+		in = in.Next()
+	case ir.IfNotBelowLength:
+		array := f.ref(in.B)
+		if array == nil {
+			goto slow
+		}
+		if f.long(in.C) >= int64(array.Len()) {
+			goto branch
+		}
+		in = in.Next()
+	case ir.IfLtDouble:
+		if f.double(in.B) < f.double(in.C) {
+			goto branch
+		}
+		in = in.Next()
+	case ir.IfNotLtDouble:
+		if !(f.double(in.B) < f.double(in.C)) {
+			goto branch
+		}
+		in = in.Next()
+	case ir.IfLeDouble:
+		if f.double(in.B) <= f.double(in.C) {
+			goto branch
+		}
+		in = in.Next()
+	case ir.IfNotLeDouble:
+		if !(f.double(in.B) <= f.double(in.C)) {
+			goto branch
+		}
+		in = in.Next()
 	case ir.StepIfLt:
 		counter := f.int(in.B) + int32(int16(in.A))
 		f.setInt(in.B, counter)
-		if counter < f.int(in.C) {
+		if int64(counter) < f.long(in.C) {
 			goto branch
 		}
 		in = in.Next()
@@ -341,6 +390,31 @@ dispatch:
 		counter := f.int(in.B) + int32(int16(in.A))
 		f.setInt(in.B, counter)
 		if counter < in.K {
+			goto branch
+		}
+		in = in.Next()
+	case ir.StepIfGeK:
+		counter := f.int(in.B) + int32(int16(in.A))
+		f.setInt(in.B, counter)
+		if counter >= in.K {
+			goto branch
+		}
+		in = in.Next()
+	case ir.StepIfLe:
+		counter := f.int(in.C) + int32(int16(in.A))
+		f.setInt(in.C, counter)
+		if int64(counter) <= f.long(in.B) {
+			goto branch
+		}
+		in = in.Next()
+	case ir.StepIfBelowLength:
+		counter := f.int(in.C) + int32(int16(in.A))
+		f.setInt(in.C, counter)
+		array := f.ref(in.B)
+		if array == nil {
+			goto slow
+		}
+		if int(counter) < array.Len() {
 			goto branch
 		}
 		in = in.Next()
@@ -376,77 +450,108 @@ dispatch:
 		f.setLong(in.D, int64(array.Len()))
 		in = in.Next()
 	case ir.LoadByte:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		f.setLong(in.D, int64(*(*int8)(element(array, i, 1))))
 		in = in.Next()
+	case ir.LoadUnsignedByte:
+		array, i := f.ref(in.B), f.index(in.C, in.K)
+		if lacks(array, i) {
+			goto slow
+		}
+		f.setLong(in.D, int64(*(*byte)(element(array, i, 1))))
+		in = in.Next()
 	case ir.LoadChar:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		f.setLong(in.D, int64(*(*uint16)(element(array, i, 2))))
 		in = in.Next()
 	case ir.LoadShort:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		f.setLong(in.D, int64(*(*int16)(element(array, i, 2))))
 		in = in.Next()
 	case ir.Load32:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		f.setInt(in.D, *(*int32)(element(array, i, 4)))
 		in = in.Next()
 	case ir.Load64:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		f.setLong(in.D, *(*int64)(element(array, i, 8)))
 		in = in.Next()
+	case ir.LoadCell32:
+		array, i := f.ref(in.B), f.index(in.C, in.K)
+		if lacks(array, i) {
+			goto slow
+		}
+		in = in.Next()
+		if row, j := *(**heap.Object)(element(array, i, 8)), f.index(in.C, in.K); lacks(row, j) {
+			f.setRef(in.B, row)
+		} else {
+			f.setInt(in.D, *(*int32)(element(row, j, 4)))
+			in = in.Next()
+		}
+	case ir.LoadCell64:
+		array, i := f.ref(in.B), f.index(in.C, in.K)
+		if lacks(array, i) {
+			goto slow
+		}
+		in = in.Next()
+		if row, j := *(**heap.Object)(element(array, i, 8)), f.index(in.C, in.K); lacks(row, j) {
+			f.setRef(in.B, row)
+		} else {
+			f.setLong(in.D, *(*int64)(element(row, j, 8)))
+			in = in.Next()
+		}
 	case ir.LoadRef:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		f.setRef(in.D, *(**heap.Object)(element(array, i, 8)))
 		in = in.Next()
 	case ir.StoreByte:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		*(*byte)(element(array, i, 1)) = byte(f.int(in.A)) & array.Class().StoreMask
 		in = in.Next()
 	case ir.Store16:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		*(*int16)(element(array, i, 2)) = int16(f.int(in.A))
 		in = in.Next()
 	case ir.Store32:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		*(*int32)(element(array, i, 4)) = f.int(in.A)
 		in = in.Next()
 	case ir.Store64:
-		array, i := f.ref(in.B), f.long(in.C)
+		array, i := f.ref(in.B), f.index(in.C, in.K)
 		if lacks(array, i) {
 			goto slow
 		}
 		*(*int64)(element(array, i, 8)) = f.long(in.A)
 		in = in.Next()
 	case ir.StoreRef:
-		array, i, o := f.ref(in.B), f.long(in.C), f.ref(in.A)
+		array, i, o := f.ref(in.B), f.index(in.C, in.K), f.ref(in.A)
 		if lacks(array, i) || o != nil && !o.Class().IsKnownSubtypeOf(array.Class().Component) {
 			goto slow
 		}
@@ -775,53 +880,53 @@ dispatch:
 		}
 		in = in.Next()
 
-	// Memory outside the heap may fault, so it takes the slow path, which saves the state.
+	// Memory outside the heap may fault, so the state is saved for the exception.
 	case ir.UnsafeGetByte:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		f.setLong(in.D, int64(*(*int8)(base.At(uintptr(f.long(in.A + arg2))))))
 		in = in.Next()
 	case ir.UnsafeGet32:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		f.setInt(in.D, atomic.LoadInt32((*int32)(base.At(uintptr(f.long(in.A+arg2))))))
 		in = in.Next()
 	case ir.UnsafeGet64:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		f.setLong(in.D, atomic.LoadInt64((*int64)(base.At(uintptr(f.long(in.A+arg2))))))
 		in = in.Next()
 	case ir.UnsafeGetRef:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		f.setRef(in.D, (*heap.Object)(atomic.LoadPointer((*unsafe.Pointer)(base.At(uintptr(f.long(in.A+arg2)))))))
 		in = in.Next()
 	case ir.UnsafePutByte:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		*(*int8)(base.At(uintptr(f.long(in.A + arg2)))) = int8(f.int(in.A + arg3))
 		in = in.Next()
 	case ir.UnsafePut32:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		*(*int32)(base.At(uintptr(f.long(in.A + arg2)))) = f.int(in.A + arg3)
 		in = in.Next()
 	case ir.UnsafePut64:
 		base := f.ref(in.C)
 		if base == nil {
-			goto slow
+			t.registers, t.top, top.in = f, top, in
 		}
 		*(*int64)(base.At(uintptr(f.long(in.A + arg2)))) = f.long(in.A + arg3)
 		in = in.Next()
@@ -842,6 +947,14 @@ dispatch:
 		f.setLong(in.D, heap.Bool(atomic.CompareAndSwapInt64(at, f.long(in.A+arg3), f.long(in.A+arg4))).Bits)
 		in = in.Next()
 
+	case ir.New:
+		t.registers, t.top, top.in = f, top, in
+		err = t.allocate(in)
+		goto resume
+	case ir.CallIntrinsic:
+		t.registers, t.top, top.in = f, top, in
+		err = t.callIntrinsic(in)
+		goto resume
 	case ir.Unresolved: // not left to step, which might find it patched by then
 		t.registers, t.top, top.in = f, top, in
 		err = t.resolve(in)

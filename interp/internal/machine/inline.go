@@ -96,6 +96,8 @@ func (vm *VM) builtIn(m *heap.Method) rewrite {
 		switch name {
 		case "length":
 			return rewrite{op: ir.StringLength, k: fields}
+		case "coder":
+			return rewrite{op: ir.GetByte, k: int32(vm.known.stringCoder.Offset)}
 		case "charAt":
 			return rewrite{op: ir.StringCharAt, k: fields}
 		}

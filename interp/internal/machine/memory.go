@@ -89,6 +89,15 @@ func (t *Thread) charge(size uintptr) error {
 	return nil
 }
 
+// Spend charges the thread for an intrinsic's allocation, if that needs no look at the heap limit.
+func (t *Thread) Spend(size uintptr) bool {
+	if t.budget < int64(size) {
+		return false
+	}
+	t.budget -= int64(size)
+	return true
+}
+
 // NewObject allocates an instance of an initialized class, within the heap limit.
 func (t *Thread) NewObject(c *heap.Class) (*heap.Object, error) {
 	if err := t.charge(c.Size); err != nil {

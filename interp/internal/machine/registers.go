@@ -21,6 +21,11 @@ func (f registers) ref(r ir.Reg) *heap.Object {
 	return *(**heap.Object)(unsafe.Add(f.p, uintptr(r)*8+8))
 }
 
+// index is the int in r plus k. A negative one comes out beyond every length.
+func (f registers) index(r ir.Reg, k int32) int64 {
+	return int64(uint32(*(*int32)(unsafe.Add(f.p, uintptr(r)*8)) + k))
+}
+
 func (f registers) setInt(r ir.Reg, v int32)      { *(*int64)(unsafe.Add(f.p, uintptr(r)*8)) = int64(v) }
 func (f registers) setLong(r ir.Reg, v int64)     { *(*int64)(unsafe.Add(f.p, uintptr(r)*8)) = v }
 func (f registers) setDouble(r ir.Reg, v float64) { *(*float64)(unsafe.Add(f.p, uintptr(r)*8)) = v }

@@ -17,12 +17,6 @@ func (t *Thread) step(in *ir.Instr) error {
 	var err error
 
 	switch op := in.Op(); op {
-	case ir.New:
-		c := (*heap.Class)(in.P)
-		if t.budget -= int64(c.Size); t.budget < 0 {
-			err = t.refill(c.Size)
-		}
-		result.Ref = c.Allocate()
 	case ir.NewArray:
 		result.Ref, err = t.NewArray((*heap.Class)(in.P), int(f.int(in.B)))
 	case ir.NewSlowly:
@@ -34,22 +28,6 @@ func (t *Thread) step(in *ir.Instr) error {
 		t.sample()
 	case ir.CallInFrame:
 		result, err = (*callSite)(in.P).body(t, t.gatherArguments(in).values(int(in.K)))
-	case ir.CallIntrinsic:
-		site := (*callSite)(in.P)
-		if site.hasReceiver && f.ref(in.B) == nil {
-			return t.ThrowNull()
-		}
-		// Gathering twice does no harm, so the call can still be made.
-		var done bool
-		if result, done = site.intrinsic(t, t.gatherArguments(in).values(site.target.Args)); !done {
-			return t.enter(in, site.target)
-		}
-	case ir.CallDiverted:
-		site := (*callSite)(in.P)
-		if site.hasReceiver && f.ref(in.B) == nil {
-			return t.ThrowNull()
-		}
-		return t.enter(in, site.target)
 	case ir.CallMonomorphic, ir.CallVirtual, ir.GuardedGet32, ir.GuardedGetRef:
 		return t.dispatch(in)
 	case ir.CallBasic, ir.CallLinked:
@@ -72,9 +50,9 @@ func (t *Thread) step(in *ir.Instr) error {
 	case ir.OwnClass:
 		result.Ref = t.vm.Mirror(t.top.code.Method.Class)
 	case ir.RemFloat:
-		result = heap.Float(float32(math.Mod(float64(f.float(in.B)), float64(f.float(in.C)))))
+		result = heap.Float(float32(remainder(float64(f.float(in.B)), float64(f.float(in.C)))))
 	case ir.RemDouble:
-		result = heap.Double(math.Mod(f.double(in.B), f.double(in.C)))
+		result = heap.Double(remainder(f.double(in.B), f.double(in.C)))
 	case ir.DoubleToInt:
 		result.Bits = saturate(f.double(in.B), math.MaxInt32)
 	case ir.DoubleToLong:
@@ -87,6 +65,32 @@ func (t *Thread) step(in *ir.Instr) error {
 	}
 	if err != nil {
 		return err
+	}
+	t.complete(in, result)
+	return nil
+}
+
+// allocate is the New instruction.
+func (t *Thread) allocate(in *ir.Instr) error {
+	c := (*heap.Class)(in.P)
+	if err := t.charge(c.Size); err != nil {
+		return err
+	}
+	o := c.Allocate()
+	t.registers.setRef(in.D, o)
+	t.top.in = in.Next()
+	return nil
+}
+
+func (t *Thread) callIntrinsic(in *ir.Instr) error {
+	site := (*callSite)(in.P)
+	if site.hasReceiver && t.registers.ref(in.B) == nil {
+		return t.ThrowNull()
+	}
+	// Gathering twice does no harm, so the call can still be made.
+	result, done := site.intrinsic(t, t.gatherArguments(in).values(site.target.Args))
+	if !done {
+		return t.enter(in, site.target)
 	}
 	t.complete(in, result)
 	return nil
@@ -116,7 +120,7 @@ func (t *Thread) stepOnObject(in *ir.Instr, op ir.Op, o *heap.Object) error {
 	case op == ir.PutVolatileRef:
 		heap.PlaceAt(o, int64(in.K)).StoreVolatile(heap.KindRef, *t.registers.slot(in.C))
 	case op >= ir.LoadByte && op <= ir.StoreRef:
-		if err := t.storeChecked(o, int(t.registers.int(in.C)), t.registers.ref(in.A)); err != nil {
+		if err := t.storeChecked(o, int(t.registers.int(in.C)+in.K), t.registers.ref(in.A)); err != nil {
 			return err
 		}
 	default: // a call that could not be done in place after all
@@ -156,4 +160,18 @@ func saturate(v float64, largest int64) int64 {
 		return -largest - 1
 	}
 	return 0
+}
+
+// remainder is math.Mod (JVMS §6.5 drem), with a short way for a quotient that a double can hold.
+func remainder(x, y float64) float64 {
+	dividend, divisor := math.Abs(x), math.Abs(y)
+	quotient := math.Trunc(dividend / divisor)
+	if !(quotient < 1<<52) || math.IsInf(y, 0) {
+		return math.Mod(x, y)
+	}
+	rest := math.FMA(-quotient, divisor, dividend)
+	if rest < 0 { // the division rounded up
+		rest += divisor
+	}
+	return math.Copysign(rest, x)
 }

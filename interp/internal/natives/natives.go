@@ -10,6 +10,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
 	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
+	"github.com/gojvm/gojvm/interp/internal/natives/intrinsics"
 	"github.com/gojvm/gojvm/interp/internal/natives/jimage"
 	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/management"
@@ -39,6 +40,7 @@ func Registry() *machine.Registry {
 		stackwalk.Register,
 		perf.Register,
 		strictmath.Register,
+		intrinsics.Register,
 		jimage.Register,
 		zip.Register,
 		mount.Register,
