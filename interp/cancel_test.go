@@ -98,6 +98,15 @@ func TestCancellation(t *testing.T) {
 	})
 }
 
+func TestCancellingAMainThatGoesOn(t *testing.T) {
+	vm := startVM(t, interp.Config{})
+	stuck := classIn(t, vm, "Stuck")
+	ctx, ready := cancelSoon(t.Context())
+	require.NoError(t, stuck.Set(ctx, "starting", ready))
+	assert.Equal(t, context.Canceled, vm.RunMain(ctx, interp.Program{Class: "Stuck"}))
+	assert.Equal(t, true, natural(stuck.Call(t.Context(), "locksWork")))
+}
+
 func TestCloseEndsCalls(t *testing.T) {
 	vm := startVM(t, interp.Config{})
 	stuck, kept := classIn(t, vm, "Stuck"), must(classIn(t, vm, "Calls").Call(t.Context(), "object", []any{"a", 1.5}))

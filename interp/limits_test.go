@@ -58,7 +58,8 @@ func TestPermissions(t *testing.T) {
 	dir := testjdk.Dir(t, testjdk.Files{"app/own.txt": "own", "work/": "", "secret.txt": "secret", "app-other/secret.txt": "secret"})
 	require.NoError(t, os.Symlink("../secret.txt", dir+"/app/link"))
 	jar := testjdk.Jar(t, "guests.jar", guestClasses(t), testjdk.Files{"note.txt": "note"})
-	greedy := classIn(t, startVM(t, interp.Config{ClassPath: jar, Permissions: interp.WebAppPermissions(dir+"/app", dir+"/work")}), "Greedy")
+	vm := startVM(t, interp.Config{ClassPath: jar, Permissions: interp.WebAppPermissions(dir+"/app", dir+"/work")})
+	greedy := classIn(t, vm, "Greedy")
 	refused := func(method string, args ...any) {
 		t.Helper()
 		thrown(t, failure(greedy.Call(ctx, method, args...)), "java.lang.SecurityException")
@@ -84,9 +85,25 @@ func TestPermissions(t *testing.T) {
 	assert.Equal(t, "note", natural(greedy.Call(ctx, "resource", "/note.txt")))
 	assert.Equal(t, "202 9 2147483647", natural(greedy.Call(ctx, "useLibraryFiles")))
 
+	local := must(classIn(t, vm, "java.net.InetAddress").Call(ctx, "getLocalHost"))
+	assert.Equal(t, true, natural(local.Call(ctx, "isLoopbackAddress")))
+
 	trusted := classIn(t, startVM(t, interp.Config{Permissions: &interp.Permissions{Network: true, Processes: true}}), "Greedy")
 	assert.NoError(t, failure(trusted.Call(ctx, "listen")))
 	assert.Equal(t, int32(0), natural(trusted.Call(ctx, "spawn")))
+}
+
+func TestPermissionsWithGapsInTheClassPath(t *testing.T) {
+	runnableJDKs(t, func(t *testing.T, jdk testjdk.JDK) {
+		jar := testjdk.Jar(t, "a.jar", testjdk.Files{testjdk.ManifestName: testjdk.Manifest("Class-Path: absent.jar")})
+		for classPath, want := range map[string]bool{"": false, "absent.jar:" + jar + ":" + testjdk.Dir(t, testjdk.Files{"note.txt": ""}): true} {
+			vm, err := interp.New(interp.Config{JavaHome: jdk.Home, ClassPath: classPath, Permissions: &interp.Permissions{}})
+			require.NoError(t, err)
+			found := must(classIn(t, vm, "java.lang.ClassLoader").Call(t.Context(), "getSystemResourceAsStream", "note.txt"))
+			assert.Equal(t, want, !found.IsNull())
+			require.NoError(t, vm.Close())
+		}
+	})
 }
 
 // withJDK adds a JDK to a file system, as the folder "jdk".

@@ -162,10 +162,12 @@ func (c *Class) choose(t *machine.Thread, name string, hasReceiver bool, args []
 	if wrongSort := func(o *overload) bool { return o.hasReceiver() != hasReceiver }; slices.ContainsFunc(found, wrongSort) {
 		found = slices.DeleteFunc(slices.Clone(found), wrongSort)
 	}
-	switch len(found) {
-	case 0:
+	switch {
+	case len(found) == 0 && name == constructorName:
+		return nil, fmt.Errorf("%s has no constructor that Go code can call", c)
+	case len(found) == 0:
 		return nil, c.noSuchMethod(name, staticOrInstance(!hasReceiver)+" ")
-	case 1:
+	case len(found) == 1:
 		return found[0].resolve(t, c)
 	}
 	var best []candidate

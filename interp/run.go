@@ -3,6 +3,7 @@ package interp
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/launch"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -94,8 +95,8 @@ var ErrMainFailed = errors.New("the main method failed")
 // when that does. Unlike Run it leaves the VM running, so it may be called again,
 // say with the loader of a reloaded application. The default loader is the app loader.
 //
-// Cancelling ctx interrupts the thread. What main then throws is not reported,
-// and the error is that of ctx.
+// Cancelling ctx interrupts the thread, and two seconds later ends it as it would
+// any call. What main then throws is not reported, and the error is that of ctx.
 func (vm *VM) RunMain(ctx context.Context, program Program) error {
 	if program.Loader == nil {
 		program.Loader = vm.Loaders().App()
@@ -112,15 +113,22 @@ func (vm *VM) RunMain(ctx context.Context, program Program) error {
 	return err
 }
 
+// mainGrace is how long a cancelled program has to shut down by itself.
+const mainGrace = 2 * time.Second
+
 func (vm *VM) runMain(ctx context.Context, program Program) error {
 	t, err := vm.machine.Attach("main", false)
 	if err != nil {
 		return err
 	}
+	overdue, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
 	defer context.AfterFunc(ctx, func() {
+		time.AfterFunc(mainGrace, end)
 		_ = launch.Interrupt(vm.machine, func(other *machine.Thread) bool { return other == t }) // or the VM is ending
 	})()
-	if err = launch.Main(t, launch.Program(program)); err != nil && ctx.Err() != nil {
+	err = t.Serve(overdue, func(t *machine.Thread) error { return launch.Main(t, launch.Program(program)) })
+	if err != nil && ctx.Err() != nil {
 		t.End(nil)
 		return ctx.Err()
 	}

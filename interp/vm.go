@@ -49,6 +49,10 @@ func New(config Config) (*VM, error) {
 		return nil, err
 	}
 	options.HostNative, options.ClassLoaded = vm.nativeBody, vm.watchingNewClasses(options.ClassLoaded)
+	var unheard bootOutput
+	if config.Stdout == nil {
+		options.Stdout = &unheard
+	}
 	m, err := machine.New(options)
 	if err != nil {
 		return nil, err
@@ -60,7 +64,9 @@ func New(config Config) (*VM, error) {
 		return nil, errors.Join(err, m.Close())
 	}
 	main, err := m.Boot()
-	if err != nil {
+	if said := unheard.end(); err != nil && said != "" {
+		return nil, errors.Join(errors.New("the class library failed to start: "+said), m.Close())
+	} else if err != nil {
 		return nil, errors.Join(vm.publicError(fmt.Errorf("the class library failed to start: %w", err)), m.Close())
 	}
 	main.Limit(machine.Limits(config.Limits))
@@ -81,6 +87,30 @@ func startProfile(m *machine.VM, to io.Writer) (write func() error) {
 	}
 	writeTo := m.StartProfile()
 	return sync.OnceValue(func() error { return writeTo(to) })
+}
+
+// bootOutput stands in for a missing standard output, where the class library says why it cannot start.
+type bootOutput struct {
+	sync.Mutex
+	text  []byte
+	ended bool
+}
+
+func (o *bootOutput) Write(p []byte) (int, error) {
+	o.Lock()
+	defer o.Unlock()
+	if !o.ended {
+		o.text = append(o.text, p...)
+	}
+	return len(p), nil
+}
+
+// end returns what has been written. The rest is discarded.
+func (o *bootOutput) end() string {
+	o.Lock()
+	defer o.Unlock()
+	o.ended = true
+	return strings.TrimSpace(string(o.text))
 }
 
 // equip gives a machine that has yet to boot what its natives need to know.

@@ -157,6 +157,21 @@ func TestMountReloadAndDrop(t *testing.T) {
 	assert.ErrorContains(t, failure(vm.Mount(other.NewLoader("foreign", nil, loader.ParentFirst(classpath.NewPath(classpath.Options{}))))), "not one of this VM's")
 }
 
+func TestFailureToStartSaysWhy(t *testing.T) {
+	assert.ErrorContains(t, failure(interp.New(interp.Config{Modules: interp.Modules{Add: []string{"absent"}}})), "Module absent not found")
+	assert.ErrorContains(t, failure(interp.New(interp.Config{MaxHeap: 1000})), "Java heap space")
+}
+
+func TestCallerSensitiveMethods(t *testing.T) {
+	runnableJDKs(t, func(t *testing.T, jdk testjdk.JDK) {
+		ctx, vm := t.Context(), startVM(t, interp.Config{JavaHome: jdk.Home})
+		assert.Same(t, classIn(t, vm, "Calls"), must(interp.As[*interp.Class](classIn(t, vm, "java.lang.Class").Call(ctx, "forName", "Calls"))))
+		assert.Equal(t, "a", natural(must(classIn(t, vm, "java.util.logging.Logger").Call(ctx, "getLogger", "a")).Call(ctx, "getName")))
+		providers := must(classIn(t, vm, "java.util.ServiceLoader").Call(ctx, "load", classIn(t, vm, "java.nio.file.spi.FileSystemProvider")))
+		assert.Equal(t, true, natural(must(providers.Call(ctx, "iterator")).Call(ctx, "hasNext")))
+	})
+}
+
 func TestPanicInALoaderEndsTheVM(t *testing.T) {
 	vm := startVM(t, interp.Config{})
 	mount := must(vm.Mount(vm.Loaders().NewLoader("faulty", nil, loader.PolicyFunc(func(*loader.Query) { panic("a bug") }))))

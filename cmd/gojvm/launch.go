@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/gojvm/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/layout"
@@ -84,9 +83,6 @@ func runAndReload(vm *interp.VM, l *layout.Layout, program interp.Program) error
 	}
 }
 
-// stopTimeout is how long an old main method may take to return before the new one starts beside it.
-const stopTimeout = 2 * time.Second
-
 // start runs a main method in the background. Its failures are on standard error.
 func start(vm *interp.VM, program interp.Program) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -99,11 +95,7 @@ func start(vm *interp.VM, program interp.Program) (stop func()) {
 	}()
 	return func() {
 		cancel()
-		select {
-		case <-returned:
-		case <-time.After(stopTimeout):
-			notify("the old main method ignores its interrupt, and is still running")
-		}
+		<-returned
 		_ = vm.InterruptThreads(program.Loader) // it fails only if the VM is ending
 	}
 }

@@ -157,6 +157,9 @@ func (t *Thread) runInitializer(c *heap.Class) error {
 
 // describeFailure makes the cause of later NoClassDefFoundErrors, or returns nil if it cannot.
 func (t *Thread) describeFailure(thrown *Exception) *heap.Object {
+	if !t.alive.Load() { // the boot has failed before there was a Thread
+		return nil
+	}
 	text := t.vm.NewString(fmt.Sprintf("Exception %s [in thread \"%s\"]", thrown, t.Name()))
 	failure, err := t.Construct("java/lang/ExceptionInInitializerError", "(Ljava/lang/String;)V", heap.Ref(text))
 	if err != nil {

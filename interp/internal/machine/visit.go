@@ -127,6 +127,11 @@ func (vm *VM) Visit(ctx context.Context, body func(*Thread) error) (err error) {
 	return err
 }
 
+// Serve is like Visit, on a thread that the caller has attached.
+func (t *Thread) Serve(ctx context.Context, body func(*Thread) error) error {
+	return t.serve(ctx, body, false)
+}
+
 func (t *Thread) serve(ctx context.Context, body func(*Thread) error, pooled bool) (err error) {
 	if t.vm.halted.Load() { // Close may have looked before the thread was taken
 		return ErrHalted

@@ -8,6 +8,10 @@ public class Stuck {
     static final Condition CONDITION = LOCK.newCondition();
     static volatile boolean hang;
 
+    static Runnable starting;
+
+    public static void main(String[] args) { swallow(starting); }
+
     static void spin(Runnable ready) { ready.run(); while (true) {} }
     static void sleep(Runnable ready) throws Exception { ready.run(); Thread.sleep(Long.MAX_VALUE); }
     static void await(Runnable ready) throws Exception { synchronized (MONITOR) { ready.run(); MONITOR.wait(); } }

@@ -183,7 +183,8 @@ func callerClass(t *machine.Thread, _ machine.Args) (heap.Value, error) {
 			return heap.Ref(t.VM().Mirror(frame.Method().Class)), nil
 		}
 	}
-	return heap.Value{}, nil
+	mirror, err := t.GoCaller()
+	return heap.Ref(mirror), err
 }
 
 // assertionsEnabled applies -ea and -da: a class's own rule, else its nearest package's, else the default.

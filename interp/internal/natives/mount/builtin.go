@@ -1,6 +1,7 @@
 package mount
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/host"
 	"github.com/gojvm/gojvm/interp/internal/natives/sourceurl"
 )
 
@@ -32,6 +34,11 @@ func registerBuiltInPaths(r *machine.Registry) {
 			return t.CallOriginal(a...)
 		})
 	})
+	r.Class("jdk/internal/loader/URLClassPath", func(b *machine.Bindings) {
+		if limitsFiles(b.VM) {
+			b.Replace("toFileURL", urlIfPermitted)
+		}
+	})
 	r.Class("jdk/internal/loader/ClassLoaders$PlatformClassLoader", func(b *machine.Bindings) {
 		if hasExtensions(b.VM) {
 			b.Replace("<init>", constructPlatformLoader)
@@ -44,8 +51,20 @@ func registerBuiltInPaths(r *machine.Registry) {
 	})
 }
 
-// pathOnlyGoReads returns the path of a built-in loader if the class library would
-// get it wrong: by failing to open an element, or by taking none for the working directory.
+func limitsFiles(vm *machine.VM) bool { return machine.Shared[host.Policy](vm).LimitFiles }
+
+// urlIfPermitted passes over an element that the VM may not look at, which is an
+// absent one, or the working directory that the library takes an empty path for.
+func urlIfPermitted(t *machine.Thread, a machine.Args) (heap.Value, error) {
+	url, err := t.CallOriginal(a...)
+	if thrown, ok := errors.AsType[*machine.Exception](err); ok && thrown.Object.Class().Def.Name() == "java/lang/SecurityException" {
+		return heap.Value{}, nil
+	}
+	return url, err
+}
+
+// pathOnlyGoReads returns the path of a built-in loader if the class library would get it wrong: by
+// failing to open an element, by being refused an absent one, or by taking none for the working directory.
 func pathOnlyGoReads(vm *machine.VM, object *heap.Object) *classpath.Path {
 	var path *classpath.Path
 	switch {
@@ -57,7 +76,7 @@ func pathOnlyGoReads(vm *machine.VM, object *heap.Object) *classpath.Path {
 		return nil
 	}
 	sources := path.Sources()
-	if len(sources) == 0 || vm.Options.Loading.ClassPath == "" ||
+	if len(sources) == 0 || vm.Options.Loading.ClassPath == "" || limitsFiles(vm) ||
 		slices.ContainsFunc(sources, func(s *classpath.Source) bool { return !sourceurl.JavaCanRead(s) }) {
 		return path
 	}

@@ -38,6 +38,9 @@ func newResolver(b *machine.Bindings) resolver {
 	r := resolver{host.NewBinder(b, throwSocket)}
 	r.Func("getLocalHostName", func(*machine.Thread, machine.Args) (heap.Value, error) {
 		name, _ := os.Hostname()
+		if machine.Shared[host.Policy](b.VM).DenyNetwork {
+			name = "" // the library does not look "localhost" up, and RuntimeMXBean.getName needs an answer
+		}
 		return heap.Ref(host.NewString(b.VM, cmp.Or(name, "localhost"))), nil
 	})
 	r.Func("getHostByAddr", r.nameOf)
