@@ -126,7 +126,7 @@ func hasDefaultMethods(file *classfile.Class) bool {
 }
 
 func (t *Thread) runInitializer(c *heap.Class) error {
-	pool := c.Def.Pool()
+	pool := FirstPool(c) // HotSpot has set the constants before a redefinition can change them
 	for i := range c.Fields {
 		if f := &c.Fields[i]; f.Def.IsStatic() {
 			if index := pool.File().Fields[i].ConstantValue(); index != 0 {

@@ -52,7 +52,7 @@ func apply(t *machine.Thread, changes []change) error {
 	var locks []*heap.Object
 	for _, c := range changes {
 		if !isModifiable(c.class) {
-			return t.Throw("java/lang/instrument/UnmodifiableClassException", "Invalid class")
+			return t.Throw("java/lang/instrument/UnmodifiableClassException", "")
 		}
 		locks = append(locks, lockOf(t.VM(), c.class))
 	}
