@@ -37,10 +37,7 @@ func probeJars(t *testing.T, jdk testjdk.JDK) string {
 }
 
 // testAgents compares gojvm with the JDK's own java.
-func testAgents(t *testing.T, jdk testjdk.JDK) {
-	t.Setenv("JAVA_HOME", jdk.Home)
-	t.Setenv("LC_ALL", "C.UTF-8")
-	folder := probeJars(t, jdk)
+func testAgents(t *testing.T, jdk testjdk.JDK, folder string) {
 	agent := func(argument string) string { return "-javaagent:" + filepath.Join(folder, argument) }
 	likeJava := func(t *testing.T, lastWords string, args ...string) {
 		want, got := jdk.Java(t, args...), runGojvm(t, args...)
@@ -50,7 +47,7 @@ func testAgents(t *testing.T, jdk testjdk.JDK) {
 	}
 
 	lastWords := map[string]string{
-		"Sites": "the loop has ended", "Refusals": "unlinkable threw", "Annotations": "field two", "Transformers": "[9][9][9][9]", "Queries": "exported: true",
+		"Sites": "the loop has ended", "Refusals": "would need a missing class threw", "Annotations": "field two", "Transformers": "[9][9][9][9]", "Queries": "exported: true",
 	}
 	for _, scene := range slices.Sorted(maps.Keys(lastWords)) {
 		t.Run(scene, func(t *testing.T) {
@@ -78,4 +75,12 @@ func testAgents(t *testing.T, jdk testjdk.JDK) {
 	}
 }
 
-func TestAgents(t *testing.T) { testAgents(t, testjdk.Default(t)) }
+func testAgentsAndAttach(t *testing.T, jdk testjdk.JDK) {
+	t.Setenv("JAVA_HOME", jdk.Home)
+	t.Setenv("LC_ALL", "C.UTF-8")
+	folder := probeJars(t, jdk)
+	testAgents(t, jdk, folder)
+	testAttach(t, jdk, folder)
+}
+
+func TestAgents(t *testing.T) { testAgentsAndAttach(t, testjdk.Default(t)) }

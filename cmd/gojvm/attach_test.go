@@ -78,16 +78,13 @@ func (p *attachTarget) ask(t *testing.T, request string) string {
 	return string(reply)
 }
 
-func testAttach(t *testing.T, jdk testjdk.JDK) {
-	t.Setenv("JAVA_HOME", jdk.Home)
-	tools, folder := jdk.CompileDir(t, "../../testdata/agents/tools"), probeJars(t, jdk)
-	probe := filepath.Join(folder, "probe.jar")
+func testAttach(t *testing.T, jdk testjdk.JDK, folder string) {
+	tools, probe := jdk.CompileDir(t, "../../testdata/agents/tools"), filepath.Join(folder, "probe.jar")
 	const answers = "tëst Target\nloaded\n" +
 		"com.sun.tools.attach.AgentInitializationException: Agent JAR loaded but agent failed to initialize\n" +
 		"com.sun.tools.attach.AgentLoadException: Agent JAR not found or no Agent-Class attribute\n"
 
 	t.Run("tools", func(t *testing.T) {
-		t.Setenv("LC_ALL", "C.UTF-8")
 		p := startTarget(t, "-Drole=tëst", "-Xmx64m", "--limit-modules", "java.base", "-cp", tools, "Target")
 		assert.NoFileExists(t, p.socket)
 		require.NoError(t, p.Process.Signal(syscall.SIGQUIT))
@@ -147,5 +144,3 @@ func testAttach(t *testing.T, jdk testjdk.JDK) {
 		p.finish(t)
 	})
 }
-
-func TestAttach(t *testing.T) { testAttach(t, testjdk.Default(t)) }

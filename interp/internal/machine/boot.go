@@ -98,6 +98,10 @@ func (t *Thread) bootModules() error {
 	if status.Int() != 0 {
 		return &ExitError{1} // the library has said why
 	}
+	// A loader that has been given no module, as under --limit-modules, has yet to meet its object.
+	for _, field := range []string{"PLATFORM_LOADER", "APP_LOADER"} {
+		t.vm.LoaderOf(t.vm.Static(t.vm.JDKClass("jdk/internal/loader/ClassLoaders").Field(field)).Ref)
+	}
 	_, err = t.CallStatic("java/lang/System", "initPhase3", "()V")
 	return err
 }

@@ -19,6 +19,14 @@ type initialization struct {
 	failure     *heap.Object // describes what went wrong, without keeping its stack's classes alive
 }
 
+// FailedToInitialize reports whether the class is in the erroneous state of JVMS §5.5.
+func FailedToInitialize(c *heap.Class) bool {
+	state := stateOf(c)
+	state.Lock()
+	defer state.Unlock()
+	return state.failed
+}
+
 // Initialize initializes a class, or waits for the thread that is doing so (JVMS §5.5).
 func (t *Thread) Initialize(c *heap.Class) error {
 	if c.Initialized.Load() {

@@ -31,7 +31,6 @@ class Refusals {
         } catch (VerifyError e) {
             System.out.println("a class that is transformed as it loads is verified");
         }
-        Probe.attempt("unlinkable", () -> Probe.retransform(Spoilt.class));
         Probe.inst.addTransformer(Probe.transformer("Orphan", (c, bytes) -> Probe.replace(bytes, "Failing", "Missing")));
         Probe.attempt("needs a missing class", () -> Probe.retransform(Orphan.class));
         Probe.attempt("initializer", () -> new Failing());

@@ -94,7 +94,9 @@ func holding(t *machine.Thread, locks []*heap.Object, body func() error) error {
 func (c change) check(t *machine.Thread) (loader.Redefinition, error) {
 	def := c.class.Def
 	if err := def.Link(t.Context); err != nil {
-		return loader.Redefinition{}, refusal(t, err, true)
+		return loader.Redefinition{}, throwInstead(t, err, internalError, invalidClass)
+	} else if machine.FailedToInitialize(c.class) {
+		return loader.Redefinition{}, t.Throw(internalError, invalidClass)
 	}
 	o := offer{
 		loader: def.Loader(), name: def.Name(), module: def.Module(), redefined: t.VM().Mirror(c.class),
@@ -118,7 +120,7 @@ func (c change) check(t *machine.Thread) (loader.Redefinition, error) {
 		basis = def.Basis()
 	}
 	redefinition, err := def.Redefine(t.Context, data, basis)
-	return redefinition, refusal(t, err, false)
+	return redefinition, refusal(t, err)
 }
 
 func orElse(data, otherwise []byte) []byte {
@@ -128,29 +130,33 @@ func orElse(data, otherwise []byte) []byte {
 	return data
 }
 
-// refusal throws what HotSpot does, which mostly gives no reason. The loader's error becomes its cause.
-func refusal(t *machine.Thread, err error, ofOldClass bool) error {
-	reason, isJava := errors.AsType[*machine.Exception](t.AsException(err))
-	if !isJava {
-		return err
-	}
-	kind, message := loader.VerifyError, ""
+const (
+	internalError = "java/lang/InternalError"
+	invalidClass  = "class redefinition failed: invalid class"
+)
+
+// refusal throws what HotSpot does for a class file that the loader has refused.
+func refusal(t *machine.Thread, err error) error {
 	switch failure, _ := errors.AsType[*loader.Error](err); {
-	case reason.IsA("java/lang/VirtualMachineError"):
-		return reason
-	case ofOldClass && reason.IsA("java/lang/NoClassDefFoundError"):
-		kind, message = "java.lang.InternalError", "class redefinition failed: invalid class"
-	case ofOldClass:
-		kind = "java.lang.InternalError"
 	case failure == nil:
 	case failure.Kind == loader.UnsupportedOperationException:
-		return reason
+		return err
 	case failure.Kind == loader.NoClassDefFoundError && failure.Target == "":
-		kind, message = failure.Kind, "class names don't match"
+		return throwInstead(t, err, classfile.InternalName(failure.Kind), "class names don't match")
 	case failure.Kind == loader.ClassFormatError || failure.Kind == loader.UnsupportedClassVersionError:
-		kind = failure.Kind
+		return throwInstead(t, err, classfile.InternalName(failure.Kind), "")
 	}
-	err = t.Throw(classfile.InternalName(kind), message)
+	return throwInstead(t, err, classfile.InternalName(loader.VerifyError), "")
+}
+
+// throwInstead keeps the reason, which HotSpot drops, as the cause. Nil stays nil.
+func throwInstead(t *machine.Thread, err error, class, message string) error {
+	err = t.AsException(err)
+	reason, isJava := errors.AsType[*machine.Exception](err)
+	if !isJava || reason.IsA("java/lang/VirtualMachineError") {
+		return err
+	}
+	err = t.Throw(class, message)
 	if thrown, ok := errors.AsType[*machine.Exception](err); ok {
 		t.VM().JDKClass("java/lang/Throwable").Field("cause").SetRef(thrown.Object, reason.Object)
 	}

@@ -89,7 +89,7 @@ func dynamicLoadingOption(vm *machine.VM) string {
 func startLauncherAgent(t *machine.Thread, path string) error {
 	jar, err := openJar(path, new(""), launcherHeader)
 	if err != nil {
-		return t.Throw("java/lang/InternalError", "agent load/agentmain failed: "+err.Error())
+		return t.Throw(internalError, "agent load/agentmain failed: "+err.Error())
 	}
 	jar.extendBootPath(t.VM())
 	return jar.start(t, "loadClassAndCallAgentmain", false)
