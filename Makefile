@@ -12,7 +12,7 @@ REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framewor
 	libjackson2-databind-java libh2-java libclojure-java librhino-java libeclipse-jdt-core-java \
 	libbyte-buddy-java libasm-java scala-library
 
-.PHONY: build run test race e2e lint cross api bench jdk real-programs clean
+.PHONY: build run test race e2e lint cross api bench bench-short jdk real-programs clean
 
 build:
 	go build -o gojvm ./cmd/gojvm
@@ -46,6 +46,17 @@ cross:
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff
 	scripts/api $(or $(BASE),HEAD)
+
+# Times everything beside its peers, and rewrites the figures in docs/performance.md.
+bench: real-programs
+	@mkdir -p build
+	go test -tags e2e ./benchmarks -run '^$$' -bench . -timeout 60m | tee build/bench.txt
+	@grep -q '^PASS' build/bench.txt
+	go run ./benchmarks/figures report build/bench.txt docs
+
+# make bench-short BASE=COMMIT fails if a hot path allocates more than it did there.
+bench-short: bin/benchstat jdk
+	scripts/bench-short $(or $(BASE),HEAD~1)
 
 jdk:
 	@scripts/install jdk

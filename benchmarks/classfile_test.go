@@ -34,7 +34,8 @@ func eachBaseClass(b *testing.B, work func(data []byte) error) {
 	}
 }
 
-// BenchmarkParse compares with warm ASM, which visits the members and skips the code.
+// BenchmarkParse compares with the JDK's own two parsers, where an installed JDK has them.
+// They too look at the members and skip the code.
 func BenchmarkParse(b *testing.B) {
 	b.Run("gojvm", func(b *testing.B) {
 		eachBaseClass(b, func(data []byte) error {
@@ -52,13 +53,23 @@ func BenchmarkParse(b *testing.B) {
 			return nil
 		})
 	})
-	b.Run("asm", func(b *testing.B) {
-		jdk := testjdk.Default(b)
-		if jdk.Release > 21 {
-			b.Skip("this JDK has no copy of ASM")
-		}
-		output := jdk.Run(b, "java", "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED", "testdata/AsmParse.java")
-		nanoseconds, err := strconv.ParseFloat(strings.TrimSpace(output), 64)
+	if testing.Short() {
+		return
+	}
+	const firstWithoutASM, firstWithClassFileAPI = 25, 24
+	jdks, ours := testjdk.All(), testjdk.Default(b)
+	if ours.Release < firstWithoutASM {
+		askPeer(b, "asm", ours, "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED", "testdata/AsmParse.java")
+	}
+	if newest := jdks[len(jdks)-1]; newest.Release >= firstWithClassFileAPI {
+		askPeer(b, "classfile-api", newest, "testdata/ClassFileParse.java", ours.Home)
+	}
+}
+
+// askPeer runs a Java program that times itself.
+func askPeer(b *testing.B, name string, jdk testjdk.JDK, args ...string) {
+	b.Run(name, func(b *testing.B) {
+		nanoseconds, err := strconv.ParseFloat(strings.TrimSpace(jdk.Run(b, "java", args...)), 64)
 		require.NoError(b, err)
 		b.ReportMetric(nanoseconds, "ns/op")
 	})

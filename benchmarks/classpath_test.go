@@ -86,6 +86,27 @@ func BenchmarkJarRead(b *testing.B) {
 	})
 }
 
+// BenchmarkNestedJarRead finds and reads one class, of a jar on its own and of the same jar inside another.
+func BenchmarkNestedJarRead(b *testing.B) {
+	plain := jarOfJavaUtil(b)
+	inner, err := os.ReadFile(plain)
+	require.NoError(b, err)
+	nested := testjdk.Jar(b, "app.jar", testjdk.Files{"BOOT-INF/lib/util.jar": string(inner)}) + "!/BOOT-INF/lib/util.jar"
+	for _, jar := range [][2]string{{"plain", plain}, {"nested", nested}} {
+		b.Run(jar[0], func(b *testing.B) {
+			s, err := classpath.Open(jar[1])
+			require.NoError(b, err)
+			defer s.Close()
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := s.ReadFile("java/util/Optional.class"); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
 // BenchmarkPathLookup asks for 1,000 names spread evenly over the jars. All the
 // jars share one package, the worst case for an index by folder.
 func BenchmarkPathLookup(b *testing.B) {

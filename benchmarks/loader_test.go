@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/internal/testjdk"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -39,6 +40,7 @@ func coreClassNames(b *testing.B) (loader.Options, []string) {
 }
 
 // BenchmarkLoadedClassLookup compares Loader.Loaded with Go's maps, from one core and from all.
+// The deep form is Load, ten loaders below the app loader.
 func BenchmarkLoadedClassLookup(b *testing.B) {
 	opts, names := coreClassNames(b)
 	system := loadBaseClasses(b, opts, names)
@@ -48,11 +50,16 @@ func BenchmarkLoadedClassLookup(b *testing.B) {
 		plain[c.Name()] = c
 		shared.Store(c.Name(), c)
 	}
+	deep := system.App()
+	for range 10 {
+		deep = system.NewLoader("child", deep, loader.ParentFirst(classpath.NewPath(classpath.Options{})))
+	}
 	for _, peer := range []struct {
 		name string
 		has  func(string) bool
 	}{
 		{"gojvm", func(name string) bool { return system.Bootstrap().Loaded(name) != nil }},
+		{"gojvm-deep", func(name string) bool { c, _ := deep.Load(context.Background(), name); return c != nil }},
 		{"map", func(name string) bool { return plain[name] != nil }},
 		{"sync.Map", func(name string) bool { _, ok := shared.Load(name); return ok }},
 	} {
@@ -62,6 +69,9 @@ func BenchmarkLoadedClassLookup(b *testing.B) {
 					b.Error("missed a loaded class")
 				}
 			}
+		}
+		for _, name := range names {
+			require.True(b, peer.has(name))
 		}
 		b.Run("one-core/"+peer.name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -13,7 +13,7 @@ import (
 	"github.com/gojvm/gojvm/verifier"
 )
 
-// BenchmarkVerify runs the verifier alone over java.util, with every class that it needs at hand.
+// BenchmarkVerify runs the verifier alone over the classes of java.util in turn, with every class that it needs at hand.
 // Inference gets the same code, marked as version 49, less the classes that need a later one.
 func BenchmarkVerify(b *testing.B) {
 	base, _ := testjdk.Default(b).Image(b).Module("java.base")
@@ -48,16 +48,13 @@ func BenchmarkVerify(b *testing.B) {
 				}
 			}
 			require.Greater(b, len(classes), 500)
-			b.SetBytes(size)
+			b.SetBytes(size / int64(len(classes)))
 			b.ReportAllocs()
-			for b.Loop() {
-				for i, class := range classes {
-					if err := verifier.Verify(class, hierarchies[i], opts); err != nil {
-						b.Fatal(err)
-					}
+			for i := 0; b.Loop(); i = (i + 1) % len(classes) {
+				if err := verifier.Verify(classes[i], hierarchies[i], opts); err != nil {
+					b.Fatal(err)
 				}
 			}
-			b.ReportMetric(float64(len(classes)), "classes/op")
 		})
 	}
 }

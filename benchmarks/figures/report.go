@@ -1,0 +1,148 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// A row is one comparison with a peer.
+type row struct {
+	work, peer string
+	ratio      float64
+	detail     string
+	target     float64 // 0 if there is none
+}
+
+func (r *results) rows() (rows []row, err error) {
+	add := func(work, peer string, target float64, ours, theirs measure) {
+		a, b := r.median(ours), r.median(theirs)
+		if a == 0 || b == 0 {
+			if target != 0 {
+				err = fmt.Errorf("the results lack %s or its peer", ours.benchmark)
+			}
+			return
+		}
+		rows = append(rows, row{work, peer, a / b, amount(a, ours.unit) + " against " + amount(b, ours.unit), target})
+	}
+	pair := func(work, peer string, target float64, ours, theirs string) {
+		add(work, peer, target, measure{ours, "ns/op"}, measure{theirs, "ns/op"})
+	}
+	process := func(work, peer string, target float64, name, unit string) {
+		add(work, peer, target, measure{"Process/" + name, unit}, measure{"Process/" + name, "peer-" + unit})
+	}
+	mean := func(work string, target float64, group string) {
+		sum, worst, names := 0.0, 0.0, r.under("Process/"+group+"/")
+		for _, name := range names {
+			ratio := r.ratio(name, "peer-ns/op")
+			sum, worst = sum+math.Log(ratio), max(worst, ratio)
+		}
+		if len(names) == 0 {
+			err = fmt.Errorf("the results lack the %s", group)
+		}
+		rows = append(rows, row{work, "java -Xint", math.Exp(sum / float64(len(names))), fmt.Sprintf("mean of %d; the worst is %.2f", len(names), worst), target})
+	}
+	pair("Parse a class", "warm ASM", 0.7, "Parse/gojvm", "Parse/asm")
+	pair("Parse a class", "warm ClassFile API", 0, "Parse/gojvm", "Parse/classfile-api")
+	process("Verify seven jars", "java", 0.2, "classes/verify", "ns/op")
+	process("Load seven jars", "java", 0.5, "classes/load", "ns/op")
+	pair("Look up a loaded class", "a Go map", 2, "LoadedClassLookup/one-core/gojvm-deep", "LoadedClassLookup/one-core/map")
+	process("Hello World", "java", 1, "Hello", "ns/op")
+	process("First lambda, concatenation, record", "java", 0.7, "FirstLambda", "ns/op")
+	mean("Small programs", 0.5, "programs")
+	mean("Real applications", 0.7, "apps")
+	process("Spring Boot, to first response", "java -Xint", 0.7, "SpringBoot", "ns/op")
+	process("Peak memory, Hello World", "java", 1, "memory/Hello", "peak-B")
+	process("Peak memory, Spring Boot", "java", 1, "memory/SpringBoot", "peak-B")
+	return rows, err
+}
+
+func (r *results) under(prefix string) (names []string) {
+	for _, name := range r.names {
+		if strings.HasPrefix(name, prefix) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (r *results) ratio(name, peerUnit string) float64 {
+	return r.median(measure{name, "ns/op"}) / r.median(measure{name, peerUnit})
+}
+
+func amount(value float64, unit string) string {
+	switch {
+	case unit == "peak-B":
+		return fmt.Sprintf("%.0f MB", value/(1<<20))
+	case value >= 1e9:
+		return fmt.Sprintf("%.1f s", value/1e9)
+	case value >= 1e6:
+		return fmt.Sprintf("%.0f ms", value/1e6)
+	case value >= 1e3:
+		return fmt.Sprintf("%.1f µs", value/1e3)
+	}
+	return fmt.Sprintf("%.0f ns", value)
+}
+
+func (r *results) summary(rows []row) string {
+	var s strings.Builder
+	fmt.Fprintf(&s, "Measured on %s cores of an %s, with %s.\n\n", r.cores, r.cpu, runtime.Version())
+	s.WriteString("| Work | Peer | Ratio | Target | gojvm against the peer |\n|---|---|---|---|---|\n")
+	for _, row := range rows {
+		target := ""
+		if row.target != 0 {
+			target = fmt.Sprint(row.target)
+		}
+		fmt.Fprintf(&s, "| %s | %s | **%.2f** | %s | %s |\n", row.work, row.peer, row.ratio, target, row.detail)
+	}
+	return s.String()
+}
+
+func (r *results) eachProgram() string {
+	var s strings.Builder
+	s.WriteString("| Program | gojvm | Ratio to `java -Xint` | Ratio to `java` with its JIT |\n|---|---|---|---|\n")
+	for _, name := range r.names {
+		if r.median(measure{name, "jit-ns/op"}) != 0 {
+			fmt.Fprintf(&s, "| %s | %s | %.2f | %.1f |\n",
+				path.Base(name), amount(r.median(measure{name, "ns/op"}), "ns/op"), r.ratio(name, "peer-ns/op"), r.ratio(name, "jit-ns/op"))
+		}
+	}
+	return s.String()
+}
+
+// replaceSection rewrites what stands between the two comments that name a section.
+func replaceSection(page, name, content string) (string, error) {
+	opening, closing := "<!-- "+name+": written by make bench -->\n", "<!-- end of "+name+" -->"
+	before, rest, opened := strings.Cut(page, opening)
+	_, after, closed := strings.Cut(rest, closing)
+	if !opened || !closed {
+		return "", fmt.Errorf("the page has no section %q", name)
+	}
+	return before + opening + content + closing + after, nil
+}
+
+func writeReport(r *results, docs string) error {
+	rows, err := r.rows()
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(docs, "performance.md")
+	old, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	page := string(old)
+	for name, content := range map[string]string{"summary": r.summary(rows), "programs": r.eachProgram()} {
+		if page, err = replaceSection(page, name, content); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	if err := os.WriteFile(file, []byte(page), 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(docs, "performance.svg"), []byte(chart(rows)), 0o644)
+}

@@ -1,0 +1,228 @@
+//go:build e2e && linux
+
+package benchmarks
+
+import (
+	"archive/zip"
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gojvm/gojvm/internal/testjdk"
+)
+
+// These benchmarks run gojvm and java in turn, as whole processes, and report
+// the median of each: as ns/op, peer-ns/op and, where it is wanted, jit-ns/op.
+
+const debianJars = "/usr/share/java/"
+
+type race struct {
+	gojvm, java, probes string
+}
+
+func newRace(b *testing.B) race {
+	jdk := testjdk.Default(b)
+	r := race{filepath.Join(b.TempDir(), "gojvm"), jdk.Tool("java"), jdk.CompileDir(b, "testdata/probes")}
+	built := testjdk.Exec(b, "go", "build", "-o", r.gojvm, "../cmd/gojvm")
+	require.Zero(b, built.ExitCode, built.Stderr)
+	return r
+}
+
+// inTurn reports the median that measure gives for each unit. A round takes each once.
+func inTurn(b *testing.B, rounds int, units []string, measure func(contestant int) float64) {
+	samples := make([][]float64, len(units))
+	for range rounds {
+		for i := range units {
+			samples[i] = append(samples[i], measure(i))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for i, unit := range units {
+		slices.Sort(samples[i])
+		b.ReportMetric(samples[i][rounds/2], unit)
+	}
+}
+
+func timeUnits(contestants int) []string {
+	return []string{"ns/op", "peer-ns/op", "jit-ns/op"}[:contestants]
+}
+
+// compare times a command line on gojvm, and on java with each of some modes. All must print the same.
+func (r race) compare(b *testing.B, rounds int, args []string, modes ...string) {
+	want := testjdk.Exec(b, r.java, args...)
+	require.Zero(b, want.ExitCode, want.Stderr)
+	inTurn(b, rounds, timeUnits(1+len(modes)), func(contestant int) float64 {
+		command := r.command(contestant, modes, args)
+		start := time.Now()
+		got := testjdk.Exec(b, command[0], command[1:]...)
+		elapsed := time.Since(start)
+		require.Equal(b, want.Stdout, got.Stdout, got.Stderr)
+		require.Zero(b, got.ExitCode, got.Stderr)
+		return float64(elapsed)
+	})
+}
+
+const interpreted, compiled = "-Xint", "-Xmixed"
+
+func (r race) command(contestant int, modes, args []string) []string {
+	if contestant == 0 {
+		return append([]string{r.gojvm}, args...)
+	}
+	return append([]string{r.java, modes[contestant-1]}, args...)
+}
+
+func BenchmarkProcess(b *testing.B) {
+	r := newRace(b)
+	for _, name := range []string{"Hello", "FirstLambda"} {
+		b.Run(name, func(b *testing.B) { r.compare(b, 21, []string{"-cp", r.probes, name}, compiled) })
+	}
+	b.Run("classes", r.classes)
+	b.Run("programs", r.programs)
+	b.Run("apps", r.apps)
+	b.Run("SpringBoot", r.springBoot)
+	b.Run("memory", r.memory)
+}
+
+func (r race) classes(b *testing.B) {
+	var jars, names, absent []string
+	for _, name := range []string{"guava", "eclipse-jdt-core", "h2", "clojure", "scala-library", "js", "byte-buddy"} {
+		jar, err := zip.OpenReader(debianJars + name + ".jar")
+		require.NoError(b, err)
+		for _, file := range jar.File {
+			if class, ok := strings.CutSuffix(file.Name, ".class"); ok && !strings.Contains(class, "-") {
+				names = append(names, strings.ReplaceAll(class, "/", "."))
+			}
+		}
+		require.NoError(b, jar.Close())
+		jars = append(jars, debianJars+name+".jar")
+	}
+	for i := 0; i < len(names); i += 10 {
+		absent = append(absent, names[i]+"Absent")
+	}
+	lists := testjdk.Dir(b, testjdk.Files{"present": strings.Join(names, "\n"), "all": strings.Join(slices.Concat(names, absent), "\n")})
+	load := []string{"-cp", r.probes + ":" + strings.Join(jars, ":"), "Load"}
+
+	b.Run("load", func(b *testing.B) { r.compare(b, 3, slices.Concat(load, []string{lists + "/all"}), compiled) })
+	b.Run("verify", func(b *testing.B) {
+		commands := [][]string{slices.Concat([]string{r.gojvm, "verify", "--format", "json"}, jars), slices.Concat([]string{r.java}, load, []string{lists + "/present", "link"})}
+		inTurn(b, 3, timeUnits(2), func(i int) float64 {
+			start := time.Now()
+			got := testjdk.Exec(b, commands[i][0], commands[i][1:]...)
+			require.NotEmpty(b, got.Stdout, got.Stderr)
+			require.Less(b, got.ExitCode, 2, got.Stderr) // 1: some classes need a library that is not there
+			return float64(time.Since(start))
+		})
+	})
+}
+
+func (r race) programs(b *testing.B) {
+	classes := testjdk.Default(b).CompileDir(b, "testdata/programs")
+	sources, err := os.ReadDir("testdata/programs")
+	require.NoError(b, err)
+	for _, source := range sources {
+		name := strings.TrimSuffix(source.Name(), ".java")
+		b.Run(name, func(b *testing.B) { r.compare(b, 3, []string{"-cp", classes, name}, interpreted, compiled) })
+	}
+}
+
+func (r race) apps(b *testing.B) {
+	sources, err := filepath.Glob("testdata/programs/*.java")
+	require.NoError(b, err)
+	compile := append([]string{"-proc:none", "-d", b.TempDir()}, sources...)
+	for _, app := range []struct {
+		name string
+		args []string
+	}{
+		{"javac", append([]string{"-m", "jdk.compiler/com.sun.tools.javac.Main"}, compile...)},
+		{"ecj", append([]string{"-cp", debianJars + "eclipse-jdt-core.jar", "org.eclipse.jdt.internal.compiler.batch.Main", "-17", "-nowarn"}, compile...)},
+		{"Clojure", []string{"-cp", debianJars + "clojure.jar", "clojure.main", "-e", "(sort (frequencies (map #(mod (* % %) 7) (range 50000))))"}},
+		{"Rhino", []string{
+			"-cp", debianJars + "js.jar", "org.mozilla.javascript.tools.shell.Main", "-e",
+			"var seen = {}; for (var i = 0; i < 20000; i++) seen['k' + i % 97] = JSON.stringify([i]); print(seen.k5)",
+		}},
+		{"H2", []string{"-cp", debianJars + "h2.jar", "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-showResults", "-script", "testdata/orders.sql"}},
+	} {
+		b.Run(app.name, func(b *testing.B) { r.compare(b, 3, app.args, interpreted, compiled) })
+	}
+}
+
+// A server is a process that runs until it is told to stop.
+type server struct {
+	*exec.Cmd
+	ready []string // the match of the line that said so
+}
+
+func start(b *testing.B, command []string, ready string) server {
+	s := server{Cmd: exec.Command(command[0], command[1:]...)}
+	_, err := s.StdinPipe()
+	require.NoError(b, err)
+	stdout, err := s.StdoutPipe()
+	require.NoError(b, err)
+	require.NoError(b, s.Start())
+	b.Cleanup(s.stop)
+	pattern := regexp.MustCompile(ready)
+	for lines := bufio.NewScanner(stdout); s.ready == nil; s.ready = pattern.FindStringSubmatch(lines.Text()) {
+		require.True(b, lines.Scan(), "%v ended before it was ready", command)
+	}
+	go func() { _, _ = io.Copy(io.Discard, stdout) }()
+	return s
+}
+
+func (s server) stop() {
+	_ = s.Process.Kill() // both fail if it has been stopped before
+	_ = s.Wait()
+}
+
+// peakBytes does not use getrusage, which would count the memory of this process too.
+func (s server) peakBytes(b *testing.B) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
+	require.NoError(b, err)
+	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	require.NoError(b, err)
+	return kilobytes * 1024
+}
+
+// startShop returns once the Spring Boot application has answered a request.
+func startShop(b *testing.B, command []string) server {
+	s := start(b, command, `ready on port (\d+)`)
+	response, err := http.Get("http://127.0.0.1:" + s.ready[1] + "/items")
+	require.NoError(b, err)
+	require.NoError(b, response.Body.Close())
+	require.Equal(b, http.StatusOK, response.StatusCode)
+	return s
+}
+
+func (r race) springBoot(b *testing.B) {
+	args := []string{"-jar", testjdk.BootApp(b, testjdk.Boot3, "jar")}
+	inTurn(b, 3, timeUnits(3), func(contestant int) float64 {
+		launched := time.Now()
+		defer startShop(b, r.command(contestant, []string{interpreted, compiled}, args)).stop()
+		return float64(time.Since(launched))
+	})
+}
+
+func (r race) memory(b *testing.B) {
+	peak := func(name string, args []string, launch func(*testing.B, []string) server) {
+		b.Run(name, func(b *testing.B) {
+			inTurn(b, 3, []string{"peak-B", "peer-peak-B"}, func(contestant int) float64 {
+				s := launch(b, r.command(contestant, []string{compiled}, args))
+				defer s.stop()
+				return s.peakBytes(b)
+			})
+		})
+	}
+	peak("Hello", []string{"-cp", r.probes, "Hello", "wait"}, func(b *testing.B, command []string) server { return start(b, command, "Hello") })
+	peak("SpringBoot", []string{"-jar", testjdk.BootApp(b, testjdk.Boot3, "jar")}, startShop)
+}
