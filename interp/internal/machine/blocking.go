@@ -109,7 +109,11 @@ func (t *Thread) setBlocked(blocked bool, unblock func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.serveInspections()
-	t.blocked, t.unblock = blocked, unblock
+	if t.blocked, t.unblock = blocked, unblock; blocked {
+		t.accounts.running.stop(t.vm.uptime())
+	} else {
+		t.accounts.running.start(t.vm.uptime())
+	}
 }
 
 // Blocking runs a call that may take any length of time and runs no Java code.

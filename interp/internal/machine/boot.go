@@ -10,7 +10,7 @@ import (
 
 // Boot starts the class library on the calling goroutine, which becomes the main thread.
 func (vm *VM) Boot() (*Thread, error) {
-	t := vm.newThread(0, false)
+	t := vm.newThread(0, userThread)
 	t.Resume()
 	for _, phase := range []func() error{t.bootThreads, t.bootCore, t.bootModules} {
 		err := t.AsException(phase())

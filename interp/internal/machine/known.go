@@ -14,6 +14,7 @@ type known struct {
 	object, class, string, thread, throwable *heap.Class
 	stackOverflowError, outOfMemoryError     *heap.Class
 	error, byteArray                         *heap.Class
+	virtualThread                            *heap.Class // from 21 on
 
 	stringValue, stringCoder                 *heap.Field
 	classLoader, classModule, componentType  *heap.Field
@@ -59,7 +60,7 @@ func (vm *VM) findKnown() error {
 	k.error, k.byteArray = find.class("java/lang/Error"), vm.ArrayOf(heap.KindByte)
 	classLoader, reference, threadState := find.class("java/lang/ClassLoader"), find.class("java/lang/ref/Reference"), k.thread
 	if vm.Release.HasVirtualThreads() {
-		threadState = find.class("java/lang/Thread$FieldHolder")
+		threadState, k.virtualThread = find.class("java/lang/Thread$FieldHolder"), find.class("java/lang/BaseVirtualThread")
 	}
 	if find.err != nil {
 		return find.err

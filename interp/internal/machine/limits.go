@@ -12,7 +12,7 @@ type Limits struct {
 // Limit puts limits in force on the thread's VM. What the library needed to boot is not counted.
 func (t *Thread) Limit(limits Limits) {
 	t.vm.limits.Store(&limits)
-	t.budget = 0
+	t.setBudget(0)
 }
 
 // A meter counts what a call from Go allocates.
@@ -27,7 +27,8 @@ func (t *Thread) startMeter() bool {
 	if limits == nil || limits.AllocationPerCall == 0 || t.meter.running {
 		return false
 	}
-	t.meter, t.budget = meter{true, limits.AllocationPerCall}, 0
+	t.meter = meter{true, limits.AllocationPerCall}
+	t.setBudget(0)
 	return true
 }
 
@@ -36,7 +37,7 @@ func (t *Thread) startMeter() bool {
 func (t *Thread) renewBudget(size int64) (refusal string) {
 	limits, grant := t.vm.limits.Load(), int64(allowance)
 	if limits == nil {
-		t.budget = grant
+		t.setBudget(grant)
 		return ""
 	}
 	if largest := limits.LargestAllocation; largest > 0 {
@@ -57,7 +58,7 @@ func (t *Thread) renewBudget(size int64) (refusal string) {
 		grant = min(grant, left)
 		t.meter.left = left - grant
 	}
-	t.budget = grant
+	t.setBudget(grant)
 	return ""
 }
 

@@ -2,32 +2,19 @@ package machine
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
-
-// stalls counts how often a thread has stopped running.
-type stalls struct{ blocks, waits atomic.Int64 }
-
-func (s *stalls) count(before, after Status) {
-	switch {
-	case after == StatusBlocked && before != StatusBlocked:
-		s.blocks.Add(1)
-	case after.IsWaiting() && before == StatusRunnable:
-		s.waits.Add(1)
-	}
-}
 
 // IsWaiting reports whether the thread sleeps, waits or is parked.
 func (s Status) IsWaiting() bool { return s&0x80 != 0 }
 
 // A Snapshot is a thread at one moment.
 type Snapshot struct {
-	Thread        *Thread
-	Status        Status
-	Blocks, Waits int64
+	Thread *Thread
+	Status Status
+	Usage
 	// Awaited is the monitor that the thread wants or waits on, or what it is parked for.
 	Awaited  *heap.Object
 	Frames   []Frame
@@ -45,7 +32,7 @@ type HeldMonitor struct {
 func (t *Thread) Snapshot(limit int) Snapshot {
 	s := Snapshot{Thread: t}
 	t.inspect(func() {
-		s.Status, s.Blocks, s.Waits, s.Awaited = t.Status(), t.stalls.blocks.Load(), t.stalls.waits.Load(), t.BlockedOn()
+		s.Status, s.Usage, s.Awaited = t.Status(), t.usage(), t.BlockedOn()
 		if s.Status == StatusParked || s.Status == StatusParkedTimed {
 			s.Awaited = t.vm.known.thread.Field("parkBlocker").Ref(t.Object)
 		}

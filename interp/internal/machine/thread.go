@@ -21,7 +21,7 @@ type Thread struct {
 	stack
 	signals
 	monitorState
-	stalls stalls
+	accounts accounts
 	guest
 	watched
 	budget int64 // bytes that it may allocate before the heap limit is looked at
@@ -29,7 +29,7 @@ type Thread struct {
 	vm         *VM
 	translator *ir.Translator
 	statusIn   *heap.Object // the object that has the field threadStatus
-	daemon     bool
+	kind       threadKind
 	alive      atomic.Bool // Object and statusIn are set for good
 
 	// Object is the java.lang.Thread.
@@ -38,6 +38,21 @@ type Thread struct {
 	Context context.Context
 	// ScopedValueCache is kept for java.lang.ScopedValue.
 	ScopedValueCache *heap.Object
+}
+
+type threadKind uint8
+
+const (
+	userThread threadKind = iota
+	daemonThread
+	virtualThread // a daemon that management does not show
+)
+
+func platformKind(daemon bool) threadKind {
+	if daemon {
+		return daemonThread
+	}
+	return userThread
 }
 
 // VM is the machine that the thread belongs to.
@@ -72,7 +87,7 @@ func (t *Thread) Status() Status { return Status(t.vm.known.threadStatus.Int(t.s
 // setStatus returns the status before.
 func (t *Thread) setStatus(s Status) Status {
 	before := t.Status()
-	t.stalls.count(before, s)
+	t.accountForStatus(before, s)
 	t.vm.known.threadStatus.Set(t.statusIn, heap.Int(s))
 	return before
 }
@@ -103,8 +118,8 @@ type ThreadCounts struct{ Live, Daemons, Peak, Started int }
 const maxThreads = ownerMask >> ownerShift
 
 // newThread enters a thread that has no Java object yet in the list. It returns nil if there is no room.
-func (vm *VM) newThread(stackSize int64, daemon bool) *Thread {
-	t := &Thread{vm: vm, daemon: daemon}
+func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
+	t := &Thread{vm: vm, kind: kind}
 	t.Context = context.WithValue(context.Background(), threadKey{}, t)
 	t.wake, t.blocked = make(chan struct{}, 1), true
 	t.initStack(cmp.Or(max(stackSize, 0), vm.Options.StackSize))
@@ -121,7 +136,6 @@ func (vm *VM) newThread(stackSize int64, daemon bool) *Thread {
 	}
 	id := list.freeIDs[len(list.freeIDs)-1]
 	list.freeIDs, list.byID[id-1], t.lockID = list.freeIDs[:len(list.freeIDs)-1], t, id<<ownerShift
-	list.counts.Started++
 	list.count(t, 1)
 	if vm.halted.Load() {
 		t.limit.Store(0)
@@ -130,9 +144,13 @@ func (vm *VM) newThread(stackSize int64, daemon bool) *Thread {
 }
 
 func (list *threadList) count(t *Thread, change int) {
+	if t.kind == virtualThread {
+		return
+	}
+	list.counts.Started += max(change, 0)
 	list.counts.Live += change
 	list.counts.Peak = max(list.counts.Peak, list.counts.Live)
-	if t.daemon {
+	if t.IsDaemon() {
 		list.counts.Daemons += change
 	} else if list.nonDaemons += change; list.nonDaemons == 0 && list.idle != nil {
 		list.idle.signal()
@@ -146,6 +164,7 @@ func (list *threadList) remove(t *Thread) {
 	id := t.lockID >> ownerShift
 	list.byID[id-1], list.freeIDs = nil, append(list.freeIDs, id)
 	list.count(t, -1)
+	t.vm.allocatedByEnded.Add(t.allocated())
 }
 
 // Threads returns the live threads.
@@ -157,9 +176,8 @@ func (vm *VM) Threads() []*Thread {
 
 // PlatformThreads returns the live java.lang.Threads that are not virtual.
 func (vm *VM) PlatformThreads() (objects []*heap.Object) {
-	virtual := vm.JDKClass("java/lang/BaseVirtualThread")
 	for _, t := range vm.Threads() {
-		if t.alive.Load() && (virtual == nil || !t.Object.InstanceOf(virtual)) {
+		if t.alive.Load() && t.kind != virtualThread {
 			objects = append(objects, t.Object)
 		}
 	}
@@ -200,7 +218,11 @@ func (t *Thread) Start(object *heap.Object) error {
 	if ended == nil {
 		return t.Throw(OutOfMemoryError, fmt.Sprintf("unable to create native thread: the VM's limit is %d", vm.limits.Load().Threads))
 	}
-	started := vm.newThread(vm.known.threadStackSize.Get(state).Bits, vm.known.threadDaemon.Get(state).Bool())
+	kind := platformKind(vm.known.threadDaemon.Get(state).Bool())
+	if vm.known.virtualThread != nil && object.InstanceOf(vm.known.virtualThread) {
+		kind = virtualThread
+	}
+	started := vm.newThread(vm.known.threadStackSize.Get(state).Bits, kind)
 	if started == nil {
 		ended()
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
@@ -260,19 +282,23 @@ func (t *Thread) end(uncaught error, dying func()) {
 func (t *Thread) Name() string { return t.vm.GoString(t.vm.known.thread.Field("name").Ref(t.Object)) }
 
 // IsDaemon reports whether the VM may end while the thread runs.
-func (t *Thread) IsDaemon() bool { return t.daemon }
+func (t *Thread) IsDaemon() bool { return t.kind != userThread }
 
 // ThreadOfObject returns the live thread of a java.lang.Thread, or nil.
 func ThreadOfObject(thread *heap.Object) *Thread { return heap.Peer[Thread](thread) }
 
 // Attach makes the calling goroutine a new Java thread of the main group, until End.
 func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
-	t := vm.newThread(0, daemon)
+	t := vm.newThread(0, platformKind(daemon))
 	if t == nil {
 		return nil, errors.New("too many threads")
 	}
 	t.Resume()
-	if err := t.constructObject(vm.mainGroup, name); err != nil {
+	err := t.constructObject(vm.mainGroup, name)
+	if err == nil {
+		err = t.joinGroup(vm.mainGroup)
+	}
+	if err != nil {
 		t.setBlocked(true, nil)
 		vm.threads.remove(t)
 		return nil, err
@@ -298,8 +324,14 @@ func (t *Thread) constructObject(group *heap.Object, name string) error {
 	if _, err := t.Call(constructor, heap.Ref(t.Object), heap.Ref(group), heap.Ref(t.vm.NewString(name))); err != nil {
 		return err
 	}
-	k.threadDaemon.Set(t.vm.stateHolder(t.Object), heap.Bool(t.daemon))
+	k.threadDaemon.Set(t.vm.stateHolder(t.Object), heap.Bool(t.IsDaemon()))
 	t.becomeAlive(t.Object)
+	return nil
+}
+
+// joinGroup lists the thread in its group, in a release whose groups keep lists.
+// Thread.start does that for the threads it starts, and initPhase1 for the first.
+func (t *Thread) joinGroup(group *heap.Object) (err error) {
 	if add := group.Class().Method("add", "(Ljava/lang/Thread;)V"); add != nil {
 		_, err = t.Call(add, heap.Ref(group), heap.Ref(t.Object))
 	}

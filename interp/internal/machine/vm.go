@@ -75,11 +75,13 @@ type VM struct {
 	references   *referenceQueue
 	mainGroup    *heap.Object
 
-	pool           threadPool
-	limits         atomic.Pointer[Limits]
-	limitedThreads atomic.Int64
-	departures     sync.Cond    // of threads, once the VM has ended
-	observing      atomic.Int32 // how many threads are in a Follower
+	pool             threadPool
+	limits           atomic.Pointer[Limits]
+	limitedThreads   atomic.Int64
+	timesStalls      atomic.Bool
+	allocatedByEnded atomic.Int64
+	departures       sync.Cond    // of threads, once the VM has ended
+	observing        atomic.Int32 // how many threads are in a Follower
 
 	patching     sync.Mutex // orders the first rewrite of an instruction
 	replacements replacements

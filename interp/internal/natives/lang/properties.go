@@ -68,7 +68,7 @@ func vmProperties(vm *machine.VM) map[string]string {
 }
 
 func platformProperties(vm *machine.VM) map[string]string {
-	display, format, text := localeOf("LC_MESSAGES"), localeOf("LC_TIME"), localeOf("LC_CTYPE")
+	display, format, text := userLocales()
 	directory, _ := syscall.Getwd() // as on HotSpot, links are resolved
 	name, home := currentUser()
 	properties := map[string]string{
@@ -86,25 +86,6 @@ func platformProperties(vm *machine.VM) map[string]string {
 		}
 	}
 	return properties
-}
-
-type locale struct{ language, country, encoding string }
-
-// localeOf reads a POSIX locale such as de_CH.UTF-8@euro from the environment.
-func localeOf(category string) locale {
-	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
-	name, encoding, _ := strings.Cut(name, ".")
-	if strings.EqualFold(strings.ReplaceAll(encoding, "-", ""), "utf8") {
-		encoding = "UTF-8"
-	}
-	if name == "C" || name == "POSIX" {
-		if encoding == "" {
-			return locale{"en", "US", "ANSI_X3.4-1968"}
-		}
-		return locale{"en", "", encoding}
-	}
-	language, country, _ := strings.Cut(name, "_")
-	return locale{language, country, cmp.Or(encoding, "ISO-8859-1")}
 }
 
 func currentUser() (name, home string) {

@@ -61,6 +61,11 @@ func registerThread(r *machine.Registry) {
 	// own. Ours are goroutines, which are cheap and never pinned.
 	r.Class("jdk/internal/vm/ContinuationSupport", func(b *machine.Bindings) { b.Constant("isSupported0", heap.Bool(false)) })
 	r.Class("jdk/internal/vm/Continuation", func(b *machine.Bindings) { b.Nothing("registerNatives pin unpin") })
+	// StackWalker initializes this class all the same. With no instances, its helper thread has no work.
+	r.Class("java/lang/VirtualThread", func(b *machine.Bindings) {
+		b.Nothing("registerNatives")
+		b.Replace("unblockVirtualThreads", func(*machine.Thread, machine.Args) (heap.Value, error) { return heap.Value{}, nil })
+	})
 }
 
 func sleep(unit time.Duration) machine.Native {

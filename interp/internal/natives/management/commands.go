@@ -148,15 +148,7 @@ func (c command) newInfo(t *machine.Thread, name *heap.Object) (*heap.Object, er
 	if err != nil {
 		return nil, err
 	}
-	class, err := t.InitializedClass(commandInfoClass)
-	if err != nil {
-		return nil, err
-	}
-	info := class.Allocate()
-	for field, value := range map[string]heap.Value{
+	return newFilled(t, commandInfoClass, fields{
 		"name": heap.Ref(name), "description": text(c.description), "impact": text(c.impact), "enabled": heap.Bool(true), "arguments": list,
-	} {
-		class.Field(field).Set(info, value)
-	}
-	return info, nil
+	})
 }

@@ -1,7 +1,4 @@
 // Package management has the natives behind the platform MXBeans, and writes thread dumps.
-//
-// What the VM cannot measure is reported as unsupported: the CPU time and the
-// allocation of a thread, which is a goroutine, and the time lost to contention.
 package management
 
 import (
@@ -22,6 +19,8 @@ func Register(r *machine.Registry) {
 	r.Class("sun/management/VMManagementImpl", bindVM)
 	r.Class("sun/management/ClassLoadingImpl", func(b *machine.Bindings) { b.Native("setVerboseClass", refuseVerbose) })
 	r.Class("sun/management/ThreadImpl", bindThreads)
+	r.Class("sun/management/ThreadImpl", bindUsage)
+	r.Class(snapshotClass, func(b *machine.Bindings) { b.Native("create", newSnapshot) })
 	registerMemory(r)
 	r.Class("com/sun/management/internal/OperatingSystemImpl", bindOperatingSystem)
 	r.Class("com/sun/management/internal/Flag", bindFlags)
@@ -42,6 +41,23 @@ func arrayOf(vm *machine.VM, class string, elements []*heap.Object) *heap.Object
 	array := vm.JDKClass(class).ArrayOf().AllocateArray(len(elements))
 	copy(array.Refs(), elements)
 	return array
+}
+
+type fields map[string]heap.Value
+
+// newFilled makes an object by setting its fields, and runs no constructor.
+func newFilled(t *machine.Thread, class string, values fields) (*heap.Object, error) {
+	c, err := t.InitializedClass(class)
+	if err != nil {
+		return nil, err
+	}
+	o := c.Allocate()
+	for name, value := range values {
+		if field := c.Field(name); field != nil { // updates add and drop some
+			field.Set(o, value)
+		}
+	}
+	return o, nil
 }
 
 // refuseVerbose serves the switches for logs, whose last argument says whether to turn them on.
@@ -66,12 +82,17 @@ func bindVM(b *machine.Bindings) {
 	vm, classes := b.VM, machine.Shared[classCounts](b.VM)
 	b.Leaf("getVersion0", func(*machine.Thread, machine.Args) heap.Value { return heap.Ref(vm.NewString("4.0")) })
 	b.Leaf("initOptionalSupportFields", func(*machine.Thread, machine.Args) heap.Value {
-		for _, feature := range []string{"objectMonitorUsageSupport", "synchronizerUsageSupport", "remoteDiagnosticCommandsSupport"} {
+		for _, feature := range []string{
+			"objectMonitorUsageSupport", "synchronizerUsageSupport", "remoteDiagnosticCommandsSupport", "threadContentionMonitoringSupport",
+			"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport",
+		} {
 			vm.SetStatic(b.Field(feature), heap.Bool(true))
 		}
 		return heap.Value{}
 	})
-	b.Constant("isThreadContentionMonitoringEnabled isThreadCpuTimeEnabled isThreadAllocatedMemoryEnabled getVerboseGC", heap.Bool(false))
+	b.Leaf("isThreadContentionMonitoringEnabled", func(*machine.Thread, machine.Args) heap.Value { return heap.Bool(vm.TimesStalls()) })
+	b.Constant("isThreadCpuTimeEnabled isThreadAllocatedMemoryEnabled", heap.Bool(true)) // asked once; see bindUsage
+	b.Constant("getVerboseGC", heap.Bool(false))
 	b.Constant("getVerboseClass", heap.Bool(vm.Options.ClassLoaded != nil))
 	b.Leaf("getVmArguments0", func(*machine.Thread, machine.Args) heap.Value { return heap.Ref(vm.NewStrings(vm.Options.Arguments)) })
 	b.Native("getAvailableProcessors", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {

@@ -4,6 +4,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -125,12 +126,12 @@ func registerMemory(r *machine.Registry) {
 	r.Class("sun/management/MemoryManagerImpl", func(b *machine.Bindings) { b.Native("getMemoryPools0", listPools) })
 	r.Class("sun/management/MemoryPoolImpl", bindPool)
 	r.Class("sun/management/GarbageCollectorImpl", func(b *machine.Bindings) {
-		stats := func() (s debug.GCStats) {
-			debug.ReadGCStats(&s)
-			return s
-		}
-		gauge(b, "getCollectionCount", func() int64 { return stats().NumGC })
-		gauge(b, "getCollectionTime", func() int64 { return stats().PauseTotal.Milliseconds() })
+		gauge(b, "getCollectionCount", func() int64 { return gcStats().NumGC })
+		gauge(b, "getCollectionTime", func() int64 { return gcStats().PauseTotal.Milliseconds() })
+	})
+	// RMI wants a collection now and then, to notice remote references that were dropped.
+	r.Class("sun/rmi/transport/GC", func(b *machine.Bindings) {
+		gauge(b, "maxObjectInspectionAge", func() int64 { return min(time.Since(gcStats().LastGC), time.Since(b.VM.Started)).Milliseconds() })
 	})
 	// Go tells of no single collection, so listeners hear nothing and there is no last GcInfo.
 	r.Class("com/sun/management/internal/GarbageCollectorExtImpl", func(b *machine.Bindings) { b.Nothing("setNotificationEnabled") })
@@ -139,6 +140,11 @@ func registerMemory(r *machine.Registry) {
 		b.Nothing("fillGcAttributeInfo")
 		b.Constant("getLastGcInfo0", heap.Ref(nil))
 	})
+}
+
+func gcStats() (s debug.GCStats) {
+	debug.ReadGCStats(&s)
+	return s
 }
 
 func bindPool(b *machine.Bindings) {

@@ -135,11 +135,12 @@ func (r infoRequest) answer(t *machine.Thread) ([]*heap.Object, error) {
 }
 
 func newThreadInfo(t *machine.Thread, s machine.Snapshot, synchronizers []*heap.Object) (*heap.Object, error) {
-	const (
-		descriptor = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"
-		notTimed   = -1
-	)
+	const descriptor = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"
 	vm := t.VM()
+	blockedFor, waitedFor := int64(undefined), int64(undefined)
+	if vm.TimesStalls() {
+		blockedFor, waitedFor = s.BlockedFor.Milliseconds(), s.WaitedFor.Milliseconds()
+	}
 	trace, err := lang.NewStackTrace(t, s.Frames)
 	if err != nil {
 		return nil, err
@@ -150,6 +151,6 @@ func newThreadInfo(t *machine.Thread, s machine.Snapshot, synchronizers []*heap.
 	}
 	return t.Construct(infoClass, descriptor,
 		heap.Ref(s.Thread.Object), heap.Int(s.Status), heap.Ref(s.Awaited), heap.Ref(ownerOfAwaited(s)),
-		heap.Long(s.Blocks), heap.Long(notTimed), heap.Long(s.Waits), heap.Long(notTimed),
+		heap.Long(s.Blocks), heap.Long(blockedFor), heap.Long(s.Waits), heap.Long(waitedFor),
 		heap.Ref(trace), heap.Ref(monitors), heap.Ref(depths), heap.Ref(arrayOf(vm, "java/lang/Object", synchronizers)))
 }
