@@ -44,13 +44,21 @@ func TestCancellation(t *testing.T) {
 
 		for _, method := range []string{
 			"spin", "sleep", "await", "park", "take", "join", "read", "spinInLibrary",
-			"spinLocked", "churnLocks", "swallow", "swallowInFinally", "awaitUninterruptibly",
+			"spinLocked", "swallow", "swallowInFinally", "awaitUninterruptibly",
 		} {
 			t.Run(method, func(t *testing.T) {
 				cancel(t, method)
 				usable(t)
 			})
 		}
+
+		t.Run("anywhere in a loop that takes locks", func(t *testing.T) {
+			for polls := range 24 {
+				ctx, stop := context.WithCancel(t.Context())
+				require.Equal(t, context.Canceled, failure(stuck.Call(ctx, "churnLocksAfter", polls, stop)))
+				usable(t)
+			}
+		})
 
 		t.Run("queued for a lock", func(t *testing.T) {
 			held, release, err := vm.Hold(t.Context())

@@ -2,11 +2,13 @@ package machine
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/ir"
 )
 
 // A cancelled call is ended by ever stronger means, so that code which minds its
@@ -87,9 +89,32 @@ func (t *Thread) pollCancelled() error {
 func (t *Thread) mayStopHere(impatient bool) bool {
 	class, system := t.top.code.Method.Class.Def, t.vm.System
 	if l := class.Loader(); l != system.Bootstrap() && l != system.Platform() {
-		return true
+		return impatient || !t.isCleaningUp()
 	}
 	return impatient && !strings.HasPrefix(class.Name(), "java/util/concurrent/")
+}
+
+// isCleaningUp reports whether one of the innermost frames is in a finally block.
+func (t *Thread) isCleaningUp() bool {
+	frames := 16
+	for frame := range t.Frames() {
+		if frame.inFinally() {
+			return true
+		}
+		if frames--; frames == 0 {
+			break
+		}
+	}
+	return false
+}
+
+// inFinally finds the copies of a finally block that run when nothing is thrown.
+// They lie between the ranges of its handler and the handler itself (JVMS §3.13).
+func (f Frame) inFinally() bool {
+	return slices.ContainsFunc(f.Code.Handlers, func(finally ir.Handler) bool {
+		return finally.CatchType == 0 && finally.End <= f.PC && f.PC < finally.Target.PC() &&
+			!slices.ContainsFunc(f.Code.Handlers, func(h ir.Handler) bool { return h.Target == finally.Target && h.Start <= f.PC && f.PC < h.End })
+	})
 }
 
 func (t *Thread) throwCancelled() error {

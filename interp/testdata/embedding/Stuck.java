@@ -32,15 +32,24 @@ public class Stuck {
         }
     }
 
-    static void churnLocks(Runnable ready) {
-        for (ready.run(); ; ) {
+    static void churnLocks() {
+        while (true) {
             LOCK.lock();
             try {
                 synchronized (MONITOR) { hang = false; }
             } finally {
-                LOCK.unlock();
+                release();
             }
         }
+    }
+
+    static void release() { LOCK.unlock(); }
+
+    /** Shifts the poll at which churnLocks is stopped. */
+    static void churnLocksAfter(int polls, Runnable ready) {
+        for (ready.run(); !Thread.currentThread().isInterrupted(); ) {}
+        for (int i = 0; i < polls; i++) hang = false;
+        churnLocks();
     }
 
     static void swallow(Runnable ready) {
