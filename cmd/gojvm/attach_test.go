@@ -31,6 +31,12 @@ type attachTarget struct {
 
 // startTarget returns when the program has printed "ready".
 func startTarget(t *testing.T, args ...string) *attachTarget {
+	p := launchTarget(t, args...)
+	p.await(t, "ready")
+	return p
+}
+
+func launchTarget(t *testing.T, args ...string) *attachTarget {
 	p := &attachTarget{Cmd: exec.CommandContext(t.Context(), gojvmBinary(t), args...)}
 	p.Dir, p.Stderr = t.TempDir(), &p.errors
 	var err error
@@ -41,7 +47,6 @@ func startTarget(t *testing.T, args ...string) *attachTarget {
 	require.NoError(t, p.Start())
 	p.pid, p.output = strconv.Itoa(p.Process.Pid), bufio.NewReader(output)
 	p.socket = "/tmp/.java_pid" + p.pid
-	p.await(t, "ready")
 	return p
 }
 

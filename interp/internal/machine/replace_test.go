@@ -18,23 +18,35 @@ import (
 	"github.com/gojvm/gojvm/loader"
 )
 
-func TestDecoratorsReachEveryCallSite(t *testing.T) {
+// bootSites starts a VM on testdata/Sites.java. Its last result finds a method of an initialized class.
+func bootSites(t *testing.T) (*machine.VM, *machine.Thread, func(class, name, descriptor string) *heap.Method) {
 	jdk := testjdk.Default(t)
 	vm, err := machine.New(machine.Options{
 		Loading: loader.Options{JDK: jdk.JDK, ClassPath: jdk.CompileDir(t, "testdata/Sites.java")},
 		Natives: natives.Registry(), MaxHeap: 1 << 30, StackSize: 1 << 20, Stderr: t.Output(),
 	})
 	require.NoError(t, err)
-	defer vm.Close()
+	t.Cleanup(func() { assert.NoError(t, vm.Close()) })
 	main, err := vm.Boot()
 	require.NoError(t, err)
-	defer main.Suspend()
-	method := func(class, name, descriptor string) *heap.Method {
+	t.Cleanup(main.Suspend)
+	return vm, main, func(class, name, descriptor string) *heap.Method {
 		def, err := vm.System.App().Load(main.Context, class)
 		require.NoError(t, err)
 		require.NoError(t, main.Initialize(vm.Heap.ClassOf(def)))
 		return vm.Heap.ClassOf(def).Method(name, descriptor)
 	}
+}
+
+func operationsOf(m *heap.Method) (ops []ir.Op) {
+	for i := range m.Code().Instrs {
+		ops = append(ops, m.Code().Instrs[i].Op())
+	}
+	return ops
+}
+
+func TestDecoratorsReachEveryCallSite(t *testing.T) {
+	vm, main, method := bootSites(t)
 	all := method("Sites", "all", "()I")
 	run := func(thread *machine.Thread) {
 		sum, err := thread.Call(all)
@@ -58,12 +70,6 @@ func TestDecoratorsReachEveryCallSite(t *testing.T) {
 			}), nil
 		}
 	}
-	operations := func() (ops []ir.Op) {
-		for i := range all.Code().Instrs {
-			ops = append(ops, all.Code().Instrs[i].Op())
-		}
-		return ops
-	}
 
 	vm.Decorate(on) // before the sites are resolved
 	run(main)
@@ -71,7 +77,7 @@ func TestDecoratorsReachEveryCallSite(t *testing.T) {
 	vm.Decorate(off)
 	run(main)
 	assert.Zero(t, seen.Load())
-	restored := operations()
+	restored := operationsOf(all)
 	assert.Subset(t, restored, []ir.Op{ir.Sqrt, ir.Nop, ir.CallIntrinsic})
 	assert.NotContains(t, restored, ir.CallDiverted)
 
@@ -100,5 +106,5 @@ func TestDecoratorsReachEveryCallSite(t *testing.T) {
 	}
 	done.Store(true)
 	callers.Wait()
-	assert.Equal(t, restored, operations())
+	assert.Equal(t, restored, operationsOf(all))
 }

@@ -43,6 +43,7 @@ class Transformers {
 
         jdkClasses();
         together();
+        racing();
     }
 
     public static class Nameless {
@@ -67,6 +68,20 @@ class Transformers {
         Probe.inst.removeTransformer(describer);
         Probe.retransform(java.sql.JDBCType.class, OptionalLong.class, Object.class, String.class, Thread.class, Class.class);
         System.out.println(java.sql.JDBCType.BIT.getVendor() + " " + OptionalLong.empty() + " " + seen[0]);
+    }
+
+    /** Threads that race to load a class have it transformed once. */
+    static void racing() throws Exception {
+        List<String> offers = new Vector<>();
+        Probe.inst.addTransformer(Probe.transformer("Raced", (c, bytes) -> {
+            offers.add("offered");
+            Thread.sleep(100);
+            return Probe.replace(bytes, "plain", "woven");
+        }));
+        ExecutorService pool = Executors.newFixedThreadPool(4);
+        for (Future<String> text : pool.invokeAll(Collections.<Callable<String>>nCopies(4, () -> Raced.text()))) offers.add(text.get());
+        pool.shutdown();
+        System.out.println(offers);
     }
 
     /** Threads retransform two classes, in both orders, and call them meanwhile. */
@@ -94,3 +109,4 @@ class Word0 { static String text() { return "0~~~~~~~~"; } }
 class Word1 { static String text() { return "1~~~~~~~~"; } }
 class Outer {}
 class Nested {}
+class Raced { static String text() { return "plain"; } }

@@ -57,6 +57,7 @@ func enlist(vm *machine.VM, a *agent) (index int) {
 // Register adds the package's natives and hooks.
 func Register(r *machine.Registry) {
 	r.Transform, r.Retransform = lasting.offerNewClass, undoable.offerNewClass
+	r.OnDefined(forgetOutcomes)
 	r.Class(implClass, bindInstrumentation)
 }
 

@@ -43,7 +43,11 @@ func (p pass) offerNewClass(ctx context.Context, vm *machine.VM, l *loader.Loade
 		return nil, nil // the VM wants the class for itself, perhaps under a lock that Java code needs
 	}
 	err = vm.OnBehalfOf(ctx, func(t *machine.Thread) error {
-		changed, err = p.run(t, o, data)
+		if opts.Source.Source != nil { // else a ClassLoader is defining it, under a lock of its own
+			changed, err = p.runOnce(t, o, data)
+		} else {
+			changed, err = p.run(t, o, data)
+		}
 		return err
 	})
 	return changed, err
