@@ -44,7 +44,7 @@ type Config struct {
 	InputArguments []string
 
 	// MaxHeap is -Xmx, in bytes. It bounds the live heap of the whole process,
-	// which Go cannot divide among VMs. The default is a quarter of the machine's memory.
+	// which Go cannot divide among VMs. The default is a quarter of the machine's or container's memory.
 	MaxHeap int64
 	// StackSize is -Xss, in bytes. The default is 1 MB, which holds at least as many frames as on HotSpot.
 	// It limits the depth of calls: to go deeper is a StackOverflowError.
