@@ -6,7 +6,6 @@ import (
 	"maps"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -25,17 +24,15 @@ type watchedMethod struct {
 }
 
 func (vm *VM) newWatchedMethod(m *heap.Method, watches []*Watch) *watchedMethod {
-	descriptor := strings.Clone(m.Def.Descriptor()) // a listener may outlast the VM, and its mapped files
+	descriptor := m.Def.Descriptor()
 	return &watchedMethod{
 		vm: vm, method: m, watches: watches,
 		params: slices.Collect(classfile.ParamTypes(descriptor)), result: classfile.ReturnType(descriptor),
 		template: Invocation{
-			Class: vm.classOf(m.Class), Method: ownText(m.Def.Name()), Descriptor: classfile.DecodeString(descriptor),
+			Class: vm.classOf(m.Class), Method: classfile.DecodeString(m.Def.Name()), Descriptor: classfile.DecodeString(descriptor),
 		},
 	}
 }
-
-func ownText(symbol string) string { return strings.Clone(classfile.DecodeString(symbol)) }
 
 // An event picks its listener.
 type event func(*Advice) Listener
@@ -86,7 +83,7 @@ func (f *follower) Line(line int) {
 }
 
 func (f *follower) Call(ref classfile.MemberRef) {
-	callee := Callee{ownText(classfile.BinaryName(ref.Class)), ownText(ref.Name), ownText(ref.Descriptor)}
+	callee := Callee{classfile.DecodeString(classfile.BinaryName(ref.Class)), classfile.DecodeString(ref.Name), classfile.DecodeString(ref.Descriptor)}
 	for _, call := range f.calls {
 		call.Callee = callee
 		f.tell(call, func(a *Advice) Listener { return a.CallBefore })

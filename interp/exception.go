@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"weak"
@@ -87,13 +88,7 @@ func (vm *VM) exceptionOf(t *machine.Thread, throwable *heap.Object, seen map[*h
 	m := vm.machine
 	seen[throwable] = true
 	e := &Exception{Class: classfile.DecodeString(throwable.Class().String()), Throwable: vm.object(throwable)}
-	for _, f := range m.BacktraceOf(throwable) {
-		def := f.Method().Def
-		e.Stack = append(e.Stack, Frame{
-			Class: classfile.DecodeString(def.Class().String()), Method: classfile.DecodeString(def.Name()),
-			File: classfile.DecodeString(def.Class().File().SourceFile()), Line: f.Line(),
-		})
-	}
+	e.Stack = vm.stackOf(m.BacktraceOf(throwable))
 	// Libraries override both getters. If one throws, the field has to do.
 	ask := func(getter, descriptor, field string) *heap.Object {
 		answer, err := t.CallMethod(class, getter, descriptor, heap.Ref(throwable))
@@ -110,6 +105,31 @@ func (vm *VM) exceptionOf(t *machine.Thread, throwable *heap.Object, seen map[*h
 		e.Cause = vm.exceptionOf(t, cause, seen)
 	}
 	return e
+}
+
+type describedStack struct {
+	backtrace weak.Pointer[machine.Frame]
+	frames    []Frame
+}
+
+// stackOf remembers its last answer, since a watched recursion asks again for each frame that an exception leaves.
+func (vm *VM) stackOf(backtrace []machine.Frame) (frames []Frame) {
+	if len(backtrace) == 0 {
+		return nil
+	}
+	key := weak.Make(&backtrace[0])
+	if last := vm.lastStack.Load(); last != nil && last.backtrace == key {
+		return slices.Clone(last.frames)
+	}
+	for _, f := range backtrace {
+		def := f.Method().Def
+		frames = append(frames, Frame{
+			Class: classfile.DecodeString(def.Class().String()), Method: classfile.DecodeString(def.Name()),
+			File: classfile.DecodeString(def.Class().File().SourceFile()), Line: f.Line(),
+		})
+	}
+	vm.lastStack.Store(&describedStack{key, frames})
+	return slices.Clone(frames)
 }
 
 // throw throws the error of a Go function, which stands in for a method of class in.

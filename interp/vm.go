@@ -27,9 +27,10 @@ type VM struct {
 	machine *machine.VM
 	main    atomic.Pointer[machine.Thread] // the thread that booted the VM, until Run takes it
 
-	natives  map[string]callback
-	goErrors goErrors
-	watches  watches
+	natives   map[string]callback
+	goErrors  goErrors
+	watches   watches
+	lastStack atomic.Pointer[describedStack]
 
 	writeProfile func() error
 }

@@ -69,7 +69,7 @@ func (all *watches) of(m *Module) []*Watch {
 	return slices.DeleteFunc(slices.Clone(all.open), func(w *Watch) bool { return w.module != m })
 }
 
-// shut is called before a VM's class files are unmapped, and so waits for whoever is reading them.
+// shut unloads the modules of a VM that has ended.
 func (all *watches) shut() {
 	all.Lock()
 	modules := slices.Clone(all.modules)
@@ -149,7 +149,7 @@ func (vm *VM) switchWatches(watches []*Watch, state ModuleState) {
 }
 
 func (vm *VM) loadedMatches(watches []*Watch) (classes []*loader.Class) {
-	if len(watches) == 0 || vm.machine.Err() != nil { // the class files of a closed VM may be unmapped
+	if len(watches) == 0 || vm.machine.Err() != nil {
 		return nil
 	}
 	for c := range vm.Loaders().Classes() {

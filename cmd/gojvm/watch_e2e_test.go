@@ -133,5 +133,5 @@ func TestWatchingSpringBootUnderLoad(t *testing.T) {
 	t.Logf("%d answers; before: %+v, after: %+v", answers, before, after)
 	assert.LessOrEqual(t, after.goroutines, before.goroutines+2, "Tomcat may add a worker")
 	assert.LessOrEqual(t, after.descriptors, before.descriptors)
-	assert.LessOrEqual(t, after.heap, before.heap+512<<10)
+	assert.LessOrEqual(t, after.heap, before.heap+256<<10)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
@@ -29,8 +30,9 @@ type listing struct {
 }
 
 var (
-	comment   = regexp.MustCompile(`#[^\r\n]*`)
-	className = regexp.MustCompile(`[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)+`)
+	comment = regexp.MustCompile(`#[^\r\n]*`)
+	// Compiling this takes a millisecond, which every Java program would pay at its start.
+	className = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)+`) })
 )
 
 // serviceOf returns the service that a file lists the providers of, or "".
@@ -71,7 +73,7 @@ func (c *checker) namesIn(file classpath.Entry, loosely bool) (names []string) {
 	}
 	text := comment.ReplaceAllString(string(data), "")
 	if loosely {
-		return className.FindAllString(text, -1)
+		return className().FindAllString(text, -1)
 	}
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = strings.TrimFunc(line, func(r rune) bool { return r <= ' ' }); line != "" {
