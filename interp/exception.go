@@ -119,7 +119,7 @@ func (vm *VM) stackOf(backtrace []machine.Frame) (frames []Frame) {
 	}
 	key := weak.Make(&backtrace[0])
 	if last := vm.lastStack.Load(); last != nil && last.backtrace == key {
-		return slices.Clone(last.frames)
+		return last.frames
 	}
 	for _, f := range backtrace {
 		def := f.Method().Def
@@ -128,8 +128,9 @@ func (vm *VM) stackOf(backtrace []machine.Frame) (frames []Frame) {
 			File: classfile.DecodeString(def.Class().File().SourceFile()), Line: f.Line(),
 		})
 	}
+	frames = slices.Clip(frames)
 	vm.lastStack.Store(&describedStack{key, frames})
-	return slices.Clone(frames)
+	return frames
 }
 
 // throw throws the error of a Go function, which stands in for a method of class in.
