@@ -170,3 +170,13 @@ func TestMalformedAttributes(t *testing.T) {
 		assert.Equal(t, &FormatError{Offset: a.Offset + want.offset, Message: "Malformed " + want.name + " attribute: " + want.message}, err)
 	}
 }
+
+func TestRenumberAnnotations(t *testing.T) {
+	c := reparse(t, everyAnnotation())
+	visible, _ := c.Attribute("RuntimeVisibleAnnotations")
+	seen := 0
+	assert.Equal(t, visible.Data, visible.RenumberAnnotations(func(index int) int { seen++; return index }))
+	assert.Equal(t, 15, seen)
+	onType, _ := c.Attribute("RuntimeVisibleTypeAnnotations")
+	assert.Equal(t, []byte{0, 1, 0x11, 0, 1, 1, 3, 2, 0x12, 0x34, 0, 0}, onType.RenumberAnnotations(func(int) int { return 0x1234 }))
+}

@@ -47,7 +47,7 @@ func testAgents(t *testing.T, jdk testjdk.JDK, folder string) {
 	}
 
 	lastWords := map[string]string{
-		"Sites": "the loop has ended", "Refusals": "would need a missing class threw", "Annotations": "field two", "Transformers": "[offered, woven", "Queries": "exported: true",
+		"Sites": "the loop has ended", "Refusals": "would need a missing class threw", "Annotations": "field two", "Transformers": "$$Wambda", "Queries": "exported: true",
 	}
 	for _, scene := range slices.Sorted(maps.Keys(lastWords)) {
 		t.Run(scene, func(t *testing.T) {

@@ -44,6 +44,7 @@ class Transformers {
         jdkClasses();
         together();
         racing();
+        bootstrapMethod();
     }
 
     public static class Nameless {
@@ -68,6 +69,14 @@ class Transformers {
         Probe.inst.removeTransformer(describer);
         Probe.retransform(java.sql.JDBCType.class, OptionalLong.class, Object.class, String.class, Thread.class, Class.class);
         System.out.println(java.sql.JDBCType.BIT.getVendor() + " " + OptionalLong.empty() + " " + seen[0]);
+    }
+
+    /** The JDK's way to make lambdas is used, once it has been woven. */
+    static void bootstrapMethod() throws Exception {
+        Probe.inst.addTransformer(Probe.transformer("java/lang/invoke/InnerClassLambdaMetafactory", (c, bytes) -> Probe.replace(bytes, "$$Lambda", "$$Wambda")), true);
+        Probe.retransform(Class.forName("java.lang.invoke.InnerClassLambdaMetafactory"));
+        Runnable lambda = () -> {};
+        System.out.println(lambda.getClass().getName().substring(0, 20));
     }
 
     /** Threads that race to load a class have it transformed once. */

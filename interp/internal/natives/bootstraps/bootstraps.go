@@ -9,6 +9,7 @@ package bootstraps
 import (
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -29,7 +30,8 @@ func link(t *machine.Thread, pool *loader.Pool, dynamic classfile.Dynamic, boots
 	s := &site{Thread: t, Dynamic: dynamic, pool: pool, constants: pool.File().Pool, args: bootstrap.Args}
 	handle := s.constants.MethodHandle(bootstrap.Handle)
 	var linker func() machine.Link
-	switch ref := s.constants.MemberRef(handle.RefIndex); ref.Class + "." + ref.Name {
+	ref := s.constants.MemberRef(handle.RefIndex)
+	switch ref.Class + "." + ref.Name {
 	case "java/lang/invoke/LambdaMetafactory.metafactory":
 		linker = func() machine.Link { return s.lambda(false) }
 	case "java/lang/invoke/LambdaMetafactory.altMetafactory":
@@ -40,6 +42,11 @@ func link(t *machine.Thread, pool *loader.Pool, dynamic classfile.Dynamic, boots
 		linker = s.recordMethod
 	}
 	if linker == nil || handle.Kind != classfile.RefInvokeStatic || pool.Holder().IsHidden() {
+		return machine.Link{}
+	}
+	// An agent that has woven a bootstrap method means it to run.
+	if instrument.HasChanged(t, ref.Class) ||
+		ref.Class == "java/lang/invoke/LambdaMetafactory" && instrument.HasChanged(t, "java/lang/invoke/InnerClassLambdaMetafactory") {
 		return machine.Link{}
 	}
 	if linked := linker(); !s.declined && len(s.args) == 0 {

@@ -102,6 +102,19 @@ func (a *agent) transform(t *machine.Thread, p pass, o offer, data []byte) ([]by
 	return append([]byte{}, result.Ref.Bytes()...), letReadAgents(t, o.module)
 }
 
+// HasChanged reports whether an agent has changed a class of the JDK's core. If there is any
+// agent, the class is loaded, so that each has had its chance.
+func HasChanged(t *machine.Thread, name string) bool {
+	if agentsOf(t.VM()) == nil {
+		return false
+	}
+	c, err := t.VM().System.Bootstrap().Load(t.Context, name)
+	if err != nil || !c.IsTrusted() {
+		return true
+	}
+	return !bytes.Equal(machine.FirstPool(t.VM().Heap.ClassOf(c)).File().Bytes(), c.File().Bytes())
+}
+
 // wovenModules are those of a loader that letReadAgents has dealt with.
 type wovenModules struct{ sync.Map }
 
