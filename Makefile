@@ -12,7 +12,7 @@ REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framewor
 	libjackson2-databind-java libh2-java libclojure-java librhino-java libeclipse-jdt-core-java \
 	libbyte-buddy-java libasm-java scala-library
 
-.PHONY: build run test race e2e lint cross api bench bench-short jdk real-programs clean
+.PHONY: build run test race e2e lint cross api bench bench-short pgo jdk real-programs clean
 
 build:
 	go build -o gojvm ./cmd/gojvm
@@ -57,6 +57,11 @@ bench: real-programs
 # make bench-short BASE=COMMIT fails if a hot path allocates more than it did there.
 bench-short: bin/benchstat jdk
 	scripts/bench-short $(or $(BASE),HEAD~1)
+
+# Renews the profile by which Go optimizes the command.
+pgo: real-programs
+	@mkdir -p build
+	GOGC=400 go test -tags e2e ./benchmarks -run '^$$' -bench Training -benchtime 4x -o build/training -cpuprofile cmd/gojvm/default.pgo
 
 jdk:
 	@scripts/install jdk

@@ -95,10 +95,19 @@ func BenchmarkProcess(b *testing.B) {
 	b.Run("memory", r.memory)
 }
 
-func (r race) classes(b *testing.B) {
-	var jars, names, absent []string
+// corpus is seven jars, from javac, scalac and Clojure's compiler.
+func corpus() (jars []string) {
 	for _, name := range []string{"guava", "eclipse-jdt-core", "h2", "clojure", "scala-library", "js", "byte-buddy"} {
-		jar, err := zip.OpenReader(debianJars + name + ".jar")
+		jars = append(jars, debianJars+name+".jar")
+	}
+	return jars
+}
+
+func (r race) classes(b *testing.B) {
+	var names, absent []string
+	jars := corpus()
+	for _, path := range jars {
+		jar, err := zip.OpenReader(path)
 		require.NoError(b, err)
 		for _, file := range jar.File {
 			if class, ok := strings.CutSuffix(file.Name, ".class"); ok && !strings.Contains(class, "-") {
@@ -106,7 +115,6 @@ func (r race) classes(b *testing.B) {
 			}
 		}
 		require.NoError(b, jar.Close())
-		jars = append(jars, debianJars+name+".jar")
 	}
 	for i := 0; i < len(names); i += 10 {
 		absent = append(absent, names[i]+"Absent")
