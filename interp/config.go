@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -139,8 +141,12 @@ func (c *Config) properties() map[string]string {
 			properties[key] = value
 		}
 	}
+	added := c.Modules.Add
+	if management.WantsAgent(c.Properties) {
+		added = append(slices.Clip(added), management.AgentModule)
+	}
 	for option, values := range map[string][]string{
-		"addmods": c.Modules.Add, "addopens": c.Modules.AddOpens, "addexports": c.Modules.AddExports,
+		"addmods": added, "addopens": c.Modules.AddOpens, "addexports": c.Modules.AddExports,
 		"addreads": c.Modules.AddReads, "enable.native.access": c.Modules.EnableNativeAccess,
 	} {
 		for i, value := range values {

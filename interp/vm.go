@@ -74,7 +74,9 @@ func New(config Config) (*VM, error) {
 	if config.Booted != nil {
 		config.Booted(vm)
 	}
-	err = instrument.Premain(main, agents)
+	if err = instrument.Premain(main, agents); err == nil {
+		err = management.StartAgent(main)
+	}
 	if main.Suspend(); err != nil {
 		return nil, errors.Join(vm.publicError(err), m.Close())
 	}
@@ -145,7 +147,7 @@ func (c *Config) options() (machine.Options, error) {
 		Loading:    loader.Options{JDK: jdk, ClassPath: c.ClassPath, ExtDirs: c.ExtDirs, BootAppend: c.BootClassPath, Preview: c.Preview},
 		Natives:    natives.Registry(),
 		Properties: c.properties(), Arguments: c.InputArguments, SystemAssertions: c.SystemAssertions,
-		MaxHeap: cmp.Or(c.MaxHeap, machine.DefaultMaxHeap()), StackSize: cmp.Or(c.StackSize, defaultStackSize),
+		MaxHeap: cmp.Or(c.MaxHeap, machine.DefaultMaxHeap(c.InputArguments)), StackSize: cmp.Or(c.StackSize, defaultStackSize),
 		Stdin: cmp.Or[io.Reader](c.Stdin, strings.NewReader("")), Stdout: cmp.Or(c.Stdout, io.Discard), Stderr: cmp.Or(c.Stderr, io.Discard),
 		ClassLoaded: c.ClassLoaded,
 	}

@@ -57,6 +57,11 @@ func perform(command *javaargs.Command) error {
 		_, err := fmt.Fprint(out, usage)
 		return err
 	}
+	if command.Settings != "" || command.Action == javaargs.Show {
+		if err := show(command); err != nil || command.Action == javaargs.Show {
+			return err
+		}
+	}
 	if command.Action == javaargs.Version || command.ShowVersion {
 		if err := printVersion(out, command.Config.JavaHome); err != nil || command.Action == javaargs.Version {
 			return err

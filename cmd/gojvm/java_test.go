@@ -63,6 +63,7 @@ func launches() map[string]string {
 		"-p mods -m m/mp.Main": "", "-p mods -m absent/a.B": "", "-p mods --patch-module m=patch -m m/mp.Main": "",
 		"-p mods --add-modules n --add-reads m=n --add-exports n/np=m --module=m/mp.Main": "",
 		"CLASSPATH=c JAVA_TOOL_OPTIONS=-Dx=1,-ea JDK_JAVA_OPTIONS=-Dx=2 a.Main":           "", "JDK_JAVA_OPTIONS=-jar,app.jar b": "", "-cp": "",
+		"-p mods --list-modules": "", "-p mods -d m": "", "--describe-module absent": "", "-p mods --validate-modules": "",
 
 		"-cp c a.Absent":      "no folder or jar of the class path has a/Absent.class",
 		"-cp c a.Main.class":  "leave out .class",
@@ -112,7 +113,34 @@ func TestLauncherAgreesWithJava(t *testing.T) {
 	t.Run("instance main", func(t *testing.T) {
 		assert.Equal(t, testjdk.Result{Stdout: "instance\n"}, runGojvm(t, "--java-home", testjdk.Release(t, 25).Home, "-cp", "c", "a.Instance"))
 	})
+	t.Run("settings", func(t *testing.T) {
+		got := runGojvm(t, "-Xmx64m", "-Dx=1", "-XshowSettings", "-jar", "app.jar")
+		assert.Regexp(t, `(?s)Max. Heap Size: 64.00M\n.* x = 1\n`, got.Stderr)
+		assert.Equal(t, jdk.Java(t, "-Dx=1", "-jar", "app.jar").Stdout, got.Stdout)
+	})
 	t.Run("no JDK", testUnusableJDKs)
+}
+
+func TestAbsentFacilitiesLetCallersFallBack(t *testing.T) {
+	jdk := testjdk.Default(t)
+	linker := "UnsupportedOperationException"
+	if jdk.Release == 17 {
+		linker = "ClassNotFoundException"
+	}
+	got := runGojvm(t, "-Djava.awt.headless=true", "-cp", jdk.CompileDir(t, testjdk.Testdata("launcher/absent")), "Absent")
+	assert.Equal(t, `library: UnsatisfiedLinkError
+native method: UnsatisfiedLinkError
+linker: `+linker+`
+toolkit: UnsatisfiedLinkError
+image: UnsatisfiedLinkError
+beans: true
+recorder available: false
+recording: IllegalStateException
+event: false
+register event: ignored
+providers: true
+sctp: UnsatisfiedLinkError
+`, got.Stdout, got.Stderr)
 }
 
 func testUnusableJDKs(t *testing.T) {

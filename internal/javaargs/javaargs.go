@@ -21,6 +21,8 @@ const (
 	DryRun
 	Help
 	Version
+	// Show boots a VM only to list, describe or validate modules.
+	Show
 )
 
 // A Command is a parsed command line.
@@ -37,6 +39,11 @@ type Command struct {
 	VerboseClass bool
 	// CPUProfile names the file for Config.CPUProfile.
 	CPUProfile string
+	// Settings is the -XshowSettings option, whole.
+	Settings    string
+	ListModules bool
+	// DescribeModule is a module's name.
+	DescribeModule string
 	// Notes are lines for standard error.
 	Notes []string
 }
@@ -108,7 +115,7 @@ func (p *parser) parseAll(args []string) error {
 	switch {
 	case len(p.unknown) > 0 && !slices.Contains(p.Config.InputArguments, "-XX:+IgnoreUnrecognizedVMOptions"):
 		return vmRefusal("Unrecognized option: "+p.unknown[0], "'gojvm --help' lists the options")
-	case !p.done && !p.jarMode:
+	case !p.done && !p.jarMode && p.Action != Show:
 		return ErrNoProgram
 	}
 	main := p.Program.Class + p.Program.Jar + p.Program.Module + p.Program.Source
@@ -130,7 +137,7 @@ func (p *parser) settleLayout(defaultClassPath string) error {
 			config.Properties["java.class.path"] = ""
 		}
 	}
-	if p.jarMode && p.Program.Jar == "" && p.Action != Help && p.Action != Version {
+	if p.jarMode && p.Program.Jar == "" && p.Action != Help && p.Action != Version && p.Action != Show {
 		return missingValue("-jar")
 	}
 	if l.Jar = p.Program.Jar; l.Jar == "" {

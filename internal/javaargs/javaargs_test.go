@@ -55,7 +55,7 @@ func TestWhatToRun(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	config := environment{}.mustParse(t, "-server -Xms1g -XX:+UseG1GC -Xmx3M -Xss512k -ea -da:a... -Da -Db=c=d --ext-dirs e -Djava.ext.dirs=f "+
+	config := environment{}.mustParse(t, "-server -Xms1g -XX:+UseG1GC -Xmx3M -Xss512k -XX:MaxDirectMemorySize=1k -ea -da:a... -Da -Db=c=d --ext-dirs e -Djava.ext.dirs=f "+
 		"--add-opens=a/b=c --add-opens d/e=f --patch-module m=x -XX:+IgnoreUnrecognizedVMOptions -Xodd a.Main").Config
 	assert.Equal(t, [2]int64{3 << 20, 512 << 10}, [2]int64{config.MaxHeap, config.StackSize})
 	assert.Equal(t, []interp.Assertion{{Enabled: true}, {Scope: "a..."}}, config.Assertions)
@@ -63,6 +63,7 @@ func TestOptions(t *testing.T) {
 	assert.Equal(t, []string{"e", "f"}, strings.FieldsFunc(config.ExtDirs, func(r rune) bool { return r == ':' || r == ';' }))
 	assert.Equal(t, map[string]string{
 		"a": "", "b": "c=d", "jdk.module.patch.0": "m=x", "sun.java.command": "a.Main", "sun.java.launcher": "SUN_STANDARD",
+		"sun.nio.MaxDirectMemorySize": "1024",
 	}, config.Properties)
 }
 

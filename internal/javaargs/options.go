@@ -64,6 +64,8 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 			p.Program.Module, p.done = main, true
 			modules.Main, _, _ = strings.Cut(main, "/")
 		}, ""
+	case "-d", "--describe-module":
+		return func(module string) { p.Action, p.DescribeModule = Show, module }, ""
 	case "--java-home":
 		return set(&p.Config.JavaHome), ""
 	case "--cpuprofile":
@@ -135,8 +137,12 @@ func (p *parser) flag(arg string) error {
 		p.ShowVersion, p.ToStdout = true, arg == "--show-version"
 	case "-jar":
 		p.jarMode = true
-	case "--list-modules", "-d", "--describe-module", "--validate-modules":
-		return fmt.Errorf("%s is not supported; it runs no program, so ask the JDK's java", arg)
+	case "--list-modules":
+		p.Action, p.ListModules = Show, true
+	case "--validate-modules": // the library does it as it boots
+		p.Action, p.Config.Properties["jdk.module.validation"] = Show, "true"
+	case "--show-module-resolution":
+		p.Config.Properties["jdk.module.showModuleResolution"] = "true"
 	case "--dry-run":
 		p.Action = DryRun
 	case "--disable-@files":
@@ -147,6 +153,10 @@ func (p *parser) flag(arg string) error {
 		p.Layout.Reload = true
 	case "-server", "-client":
 	default:
+		if strings.HasPrefix(arg, "-XshowSettings") {
+			p.Settings = arg
+			return nil
+		}
 		p.Config.InputArguments = append(p.Config.InputArguments, arg)
 		return p.vmOption(arg)
 	}
@@ -174,6 +184,10 @@ func (p *parser) vmOption(arg string) (err error) {
 		return p.maxHeap(arg, sizeOf(arg, "-Xmx", "-mx", "-XX:MaxHeapSize="))
 	case sizeOf(arg, "-Xss", "-ss") != "":
 		config.StackSize, err = parseSize(arg, sizeOf(arg, "-Xss", "-ss"), "thread stack size")
+	case sizeOf(arg, "-XX:MaxDirectMemorySize=") != "":
+		size, err := parseSize(arg, sizeOf(arg, "-XX:MaxDirectMemorySize="), "maximum direct memory size")
+		config.Properties["sun.nio.MaxDirectMemorySize"] = strconv.FormatInt(size, 10)
+		return err
 	case strings.HasPrefix(arg, "-XX:VMOptionsFile="):
 		return p.optionsFile(strings.TrimPrefix(arg, "-XX:VMOptionsFile="))
 	case strings.HasPrefix(arg, "-javaagent:"):
@@ -205,7 +219,7 @@ func isTuningOption(arg string) bool {
 	return slices.ContainsFunc([]string{
 		"-XX:", "-Xms", "-Xmn", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xshare:", "-Xlog", "-Xrs", "-Xnoclassgc", "-Xcheck:", "-Xdebug",
 		"-Xdiag", "-Xfuture", "-Xverify", "-noverify", "-verify", "-verbose:", "--illegal-access=", "--finalization=",
-		"-XshowSettings", "-splash:", "-ms", "-Xmaxf", "-Xminf", "-Xoss", "--show-module-resolution",
+		"-splash:", "-ms", "-Xmaxf", "-Xminf", "-Xoss",
 	}, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
 }
 

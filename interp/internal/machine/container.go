@@ -8,11 +8,19 @@ import (
 	"strings"
 )
 
-// DefaultMaxHeap is HotSpot's: a quarter of the memory that the process may use, or up to half where there is little.
-func DefaultMaxHeap() int64 {
+// DefaultMaxHeap is HotSpot's: a quarter of the memory that the process may use, unless
+// the VM's arguments give another share, or up to half where there is little.
+func DefaultMaxHeap(arguments []string) int64 {
 	const small = 128 << 20
+	percent := 25.0
+	for _, argument := range arguments {
+		text, isShare := strings.CutPrefix(argument, "-XX:MaxRAMPercentage=")
+		if share, err := strconv.ParseFloat(text, 64); isShare && err == nil && share >= 0 && share <= 100 {
+			percent = share
+		}
+	}
 	memory := containerMemory(os.DirFS("/"), PhysicalMemory())
-	return max(memory/4, min(memory/2, small))
+	return max(int64(float64(memory)*percent/100), min(memory/2, small))
 }
 
 // containerMemory lowers an amount to the limit of the process's control group, or of one above it.

@@ -27,3 +27,9 @@ func TestContainerMemory(t *testing.T) {
 		assert.Equal(t, c.want, containerMemory(root, physical), name)
 	}
 }
+
+func TestDefaultMaxHeapTakesTheLastValidShare(t *testing.T) {
+	whole := DefaultMaxHeap([]string{"-XX:MaxRAMPercentage=10", "-XX:MaxRAMPercentage=100.0", "-XX:MaxRAMPercentage=NaN", "50"})
+	assert.Equal(t, whole/2, DefaultMaxHeap([]string{"-XX:MaxRAMPercentage=50"}))
+	assert.LessOrEqual(t, DefaultMaxHeap(nil), whole/2)
+}

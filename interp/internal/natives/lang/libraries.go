@@ -9,7 +9,7 @@ import (
 )
 
 // builtInLibraries are those of the JDK whose natives are written in Go. Loading one has nothing left to do.
-const builtInLibraries = "java zip nio net jimage instrument attach management management_ext extnet prefs rmi jaas"
+const builtInLibraries = "java zip nio net jimage instrument attach management management_ext management_agent extnet prefs rmi jaas"
 
 func registerLibraries(r *machine.Registry) {
 	r.Class("jdk/internal/loader/NativeLibraries", func(b *machine.Bindings) {

@@ -21,6 +21,7 @@ func Register(r *machine.Registry) {
 	r.Class("sun/management/ThreadImpl", bindThreads)
 	r.Class("sun/management/ThreadImpl", bindUsage)
 	r.Class(snapshotClass, func(b *machine.Bindings) { b.Native("create", newSnapshot) })
+	r.Class("jdk/internal/agent/FileSystemImpl", func(b *machine.Bindings) { b.Native("isAccessUserOnly0", isAccessUserOnly) })
 	registerMemory(r)
 	r.Class("com/sun/management/internal/OperatingSystemImpl", bindOperatingSystem)
 	r.Class("com/sun/management/internal/Flag", bindFlags)
