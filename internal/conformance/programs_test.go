@@ -69,6 +69,7 @@ func (p program) run(t *testing.T, jdk testjdk.JDK, vm, classes string) testjdk.
 	command.Dir = t.TempDir()
 	command.Env = append(os.Environ(), "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
 	command.Stdin = strings.NewReader(strings.Join(append(p.header("stdin"), ""), "\n"))
+	command.ExtraFiles = []*os.File{nil, nil, os.Stdin} // as a shell may leave open; no child may get it
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	if err := command.Run(); command.ProcessState == nil {

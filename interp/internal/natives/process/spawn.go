@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -58,9 +59,25 @@ func cStrings(block *heap.Object, n int) []string {
 	return strings.Split(string(block.Bytes()), "\x00")[:n]
 }
 
+// closingInherited extends a child's descriptors with closed ones, up to the highest that
+// this process was itself started with. Those are not close-on-exec, and would leak.
+func closingInherited(streams []uintptr) []uintptr {
+	const closed = ^uintptr(0)
+	open, _ := os.ReadDir("/proc/self/fd")
+	for _, entry := range open {
+		fd, _ := strconv.Atoi(entry.Name())
+		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
+			for len(streams) <= fd {
+				streams = append(streams, closed)
+			}
+		}
+	}
+	return streams
+}
+
 // start is execvp in a new process, with the parent's PATH.
 func (c command) start(streams []uintptr) (pid int, err error) {
-	attributes := &syscall.ProcAttr{Dir: c.folder, Env: c.environment, Files: streams}
+	attributes := &syscall.ProcAttr{Dir: c.folder, Env: c.environment, Files: closingInherited(streams)}
 	try := func(program string) (int, error) {
 		pid, err := syscall.ForkExec(program, c.argv, attributes)
 		if host.Errno(err) == unix.ENOEXEC { // a script with no "#!"
