@@ -28,8 +28,11 @@ test: jdk
 race: jdk
 	CGO_ENABLED=1 go test -race -short -timeout 20m ./loader/... ./classpath ./interp/...
 
+# Only the tests that "make test" leaves out.
+e2e: files = $(shell grep -rl --include='*_test.go' '^//go:build.*e2e' .)
 e2e: real-programs
-	go test -tags e2e -timeout 30m ./...
+	go test -tags e2e -timeout 25m $(sort $(dir $(files))) \
+		-run "^($$(sed -n 's/^func \(Test[[:alnum:]]*\).*/\1/p' $(files) | paste -sd '|'))$$"
 
 lint: bin/golangci-lint
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -39,9 +42,9 @@ lint: bin/golangci-lint
 
 # Running Java needs Linux; the libraries and the static commands do not.
 cross:
-	GOOS=linux GOARCH=arm64 go build -o /dev/null ./cmd/gojvm
-	GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/gojvm
-	GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/gojvm
+	GOOS=linux GOARCH=arm64 go build -pgo=off -o /dev/null ./cmd/gojvm
+	GOOS=darwin GOARCH=arm64 go build -pgo=off -o /dev/null ./cmd/gojvm
+	GOOS=windows GOARCH=amd64 go build -pgo=off -o /dev/null ./cmd/gojvm
 
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff

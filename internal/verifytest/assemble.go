@@ -133,7 +133,7 @@ func (a *assembler) instruction(op classfile.Opcode, args []string) {
 		a.code.Local(op, a.number(args[0]))
 	case format == classfile.FormatIinc:
 		a.code.Iinc(a.number(args[0]), 1)
-	case format == classfile.FormatBranch:
+	case format == classfile.FormatBranch || format == classfile.FormatBranch4:
 		a.code.Branch(op, a.label(args[0]))
 	case format == classfile.FormatArrayType:
 		a.code.NewArray(classfile.Type(args[0]))
