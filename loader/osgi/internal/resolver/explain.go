@@ -70,8 +70,7 @@ func (w *Wiring) explainPart(p *part) (failures []Failure) {
 		return append([]Failure{{Reason: reason}}, failures...)
 	}
 	if w.abandoned[p.on] {
-		failures = append([]Failure{{Reason: "its uses constraints are too hard: the resolver reached its limit and gave up on it; " +
-			"narrow the version ranges, or remove duplicate exporters"}}, failures...)
+		failures = append([]Failure{{Reason: "its uses constraints are too hard: the resolver reached its limit and gave up on it; " + hardUsesAdvice}}, failures...)
 	}
 	t := trial{state: w.static.clone(), settled: w.static, subject: p}
 	// If it waits for a bundle that does not wait for it in turn, the fault is that bundle's.

@@ -165,6 +165,11 @@ func TestHardUsesCostOnlyTheirOwnBundle(t *testing.T) {
 	assert.Contains(t, why, "uses conflict")
 }
 
+func TestASpentBudgetRefusesAll(t *testing.T) {
+	_, err := resolve(parseAll(t, bundletest.Product(1, 300, 1, 10)), 1_000_000)
+	assert.ErrorIs(t, err, errTooHard)
+}
+
 func TestTooManyCandidates(t *testing.T) {
 	var manifests []bundletest.Headers
 	for i := range 1500 {

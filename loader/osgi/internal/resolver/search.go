@@ -1,6 +1,7 @@
 package resolver
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -8,13 +9,17 @@ import (
 )
 
 // Uses constraints make resolution NP-complete, so the search has a budget. It is counted in steps,
-// of 5 to 25 ns, and not in time, so that a deployment always gets the same wiring.
+// of 5 to 50 ns, and not in time, so that a deployment always gets the same wiring.
 const (
 	defaultBudget = 500_000_000
 	// One attempt may spend this fraction of what is left; then its most troublesome bundle is given up.
-	// Once nothing is left, so is every bundle that still has a conflict.
+	// Once nothing is left, the whole search fails.
 	attemptShare = 8
 )
+
+var errTooHard = errors.New("the bundles' uses constraints are too hard to resolve: the search reached its limit; " + hardUsesAdvice)
+
+const hardUsesAdvice = "narrow the version ranges, or remove duplicate exporters"
 
 // A search finds the preferred state of a graph that has no conflict.
 type search struct {
@@ -32,34 +37,27 @@ type exposure struct {
 	origin string
 }
 
-func (s *search) run(budget int) *state {
+func (s *search) run(budget int) (*state, error) {
 	s.exposures, s.abandoned = map[exposure]sat.Var{}, map[sat.Var]bool{}
 	s.stateRules()
-	for {
+	for s.solver.Steps <= budget {
 		limit := s.solver.Steps + (budget-s.solver.Steps)/attemptShare
 		if culprit, solved := s.solver.Solve(limit); !solved {
-			s.abandon(culprit)
+			s.abandoned[culprit] = true
+			s.solver.Require([]sat.Var{culprit})
 			continue
 		}
 		st := s.solution()
 		conflicts := s.check(st)
 		if conflicts == nil {
-			return st
+			return st, nil
 		}
 		stated := map[lemma]bool{}
 		for _, c := range conflicts {
-			if s.solver.Steps > budget {
-				s.abandon(c.own.host.parts[0].on)
-			} else {
-				s.forbid(st, c, stated)
-			}
+			s.forbid(st, c, stated)
 		}
 	}
-}
-
-func (s *search) abandon(v sat.Var) {
-	s.abandoned[v] = true
-	s.solver.Require([]sat.Var{v})
+	return nil, errTooHard
 }
 
 func (s *search) solution() *state {

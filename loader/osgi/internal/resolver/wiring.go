@@ -38,7 +38,10 @@ func resolve(bundles []*bundle.Bundle, budget int) (*Wiring, error) {
 		return nil, err
 	}
 	s := search{graph: g}
-	st := s.run(budget)
+	st, err := s.run(budget)
+	if err != nil {
+		return nil, err
+	}
 	return &Wiring{graph: g, static: st, abandoned: s.abandoned, dynamic: map[*node][]Wire{},
 		current: &state{on: st.on, choices: st.choices, dynamic: map[*node][]*offer{}}}, nil
 }
