@@ -25,7 +25,7 @@ func dumpCommand() *cobra.Command {
 
 A target is a class name, which is looked for on the class path and then in the
 JDK; a class file; a directory or jar; something in a jar, after "!/"; or
-jrt:/MODULE, or a file in it.
+jrt:/, jrt:/MODULE, or a folder or file in that.
 
 The exit code is 0 if all was printed, 1 if a class is malformed or not found,
 and 2 if input cannot be read.`,
@@ -49,10 +49,7 @@ and 2 if input cannot be read.`,
 			if err != nil && !errors.Is(err, classpath.ErrNoJDK) {
 				return err
 			}
-			finder, err := dump.NewFinder(jdk, cmp.Or(classPath, os.Getenv("CLASSPATH"), "."))
-			if err != nil {
-				return err
-			}
+			finder := dump.NewFinder(jdk, cmp.Or(classPath, os.Getenv("CLASSPATH"), "."))
 			defer finder.Close()
 			return d.run(finder, targets)
 		},

@@ -30,6 +30,8 @@ func TestDump(t *testing.T) {
 	}{
 		{[]string{dir}, 0, listing, ""},
 		{[]string{filepath.Join(dir, "a", "B$C.class")}, 0, listing, ""},
+		{[]string{filepath.Join(testjdk.Dir(t, testjdk.Files{"dumped.bin": string(data)}), "dumped.bin")}, 0, listing, ""},
+		{[]string{"jrt:/java.sql/javax/sql/"}, 0, "interface javax.sql.DataSource", ""},
 		{[]string{jar}, 0, listing, ""},
 		{[]string{war + "!/lib/x.jar"}, 0, listing, ""},
 		{[]string{war + "!/lib/x.jar!/a/B$C.class"}, 0, listing, ""},
@@ -42,10 +44,11 @@ func TestDump(t *testing.T) {
 		{[]string{"--format", "json", "jrt:/java.sql"}, 0, `"uses":["java/sql/Driver"]`, ""},
 		{[]string{mixed}, exitFound, listing, "mixed.jar!/Bad.class: Truncated class file (at byte 20)"},
 		{[]string{"no.Such", jar}, exitFound, listing, "class not found: no.Such"},
-		{[]string{"no/Such.class", jar}, exitUsage, listing, "no/Such.class: file does not exist"},
+		{[]string{"no/Such.class", jar}, exitUsage, listing, "no/Such.class: no such file"},
 		{[]string{"absent.jar"}, exitUsage, "", "absent.jar"},
 		{[]string{war}, exitUsage, "", "app.war holds no class files"},
-		{[]string{"jrt:/no.such"}, exitUsage, "", "names no module"},
+		{[]string{"jrt:/no.such"}, exitUsage, "", "no such module"},
+		{[]string{""}, exitUsage, "", "empty string"},
 		{[]string{"--format", "xml", jar}, exitUsage, "", "use text or json"},
 		{nil, exitUsage, "", "dump needs a class name"},
 	} {

@@ -91,8 +91,7 @@ func normalized(listing string) []string {
 
 func TestCodeAgreesWithJavap(t *testing.T) {
 	jdk := testjdk.Default(t)
-	finder, err := NewFinder(jdk.JDK, t.TempDir())
-	require.NoError(t, err)
+	finder := NewFinder(jdk.JDK, t.TempDir())
 	defer finder.Close()
 	names := []string{
 		"java.lang.Math", "java.lang.String", "java.math.BigDecimal", "java.util.Map.Entry", "java.util.Collections",

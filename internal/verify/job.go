@@ -14,6 +14,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/target"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -33,9 +34,9 @@ type Options struct {
 
 // A Job is a list of class files, and the loaders to judge them with.
 type Job struct {
+	opener    target.Opener
 	targets   targets
 	libraries *classpath.Path
-	image     *classpath.Image // if it is among the targets
 	system    *loader.System
 	loader    *loader.Loader
 	modules   map[string]*loader.Loader
@@ -50,11 +51,12 @@ type Job struct {
 // Open lists the class files of the targets. Those it cannot read are left to [Job.Problems].
 func Open(opts Options) (*Job, error) {
 	j := &Job{targets: targets{release: classfile.LatestRelease, byPath: map[string]classpath.Entry{}, loose: map[string][]classpath.Entry{}}}
+	j.opener.JDK = opts.JDK
 	if opts.JDK != nil {
 		j.targets.release = opts.JDK.Release
 	}
 	for _, name := range opts.Targets {
-		j.targets.add(name, func() (*classpath.Image, error) { return j.openImage(opts.JDK) })
+		j.targets.add(name, &j.opener)
 	}
 	j.libraries = classpath.NewPath(classpath.Options{Release: j.targets.release})
 	for _, jar := range j.targets.withClassPath {
@@ -69,31 +71,18 @@ func Open(opts Options) (*Job, error) {
 	return j, nil
 }
 
-func (j *Job) openImage(jdk *classpath.JDK) (image *classpath.Image, err error) {
-	switch {
-	case j.image != nil:
-	case jdk == nil:
-		err = classpath.ErrNoJDK
-	case !jdk.Modular():
-		err = errors.New("a JDK 8 has no modules; name its rt.jar instead")
-	default:
-		j.image, err = jdk.OpenImage()
-	}
-	return j.image, err
-}
-
 func (j *Job) makeLoaders(opts Options) (err error) {
 	system := loader.Options{JDK: opts.JDK, Preview: opts.Preview}
 	if opts.AllowMissing || opts.JDK == nil {
 		system.AssumeMissing = func(string) bool { return true }
 	}
-	if j.image != nil {
+	if j.targets.inImage {
 		system.AddModules = []string{"ALL-SYSTEM"}
 	}
 	// A target with java.lang.Object, such as rt.jar, is a class library. It takes
 	// the place of the JDK's, since only the bootstrap loader may define java.*.
 	object, isLibrary := j.targets.byPath["java/lang/Object.class"]
-	if isLibrary = isLibrary && j.image == nil; isLibrary {
+	if isLibrary = isLibrary && !j.targets.inImage; isLibrary {
 		system.JDK = nil
 	}
 	j.assuming = system.AssumeMissing != nil || system.JDK == nil
@@ -105,7 +94,7 @@ func (j *Job) makeLoaders(opts Options) (err error) {
 	if isLibrary {
 		j.loader = j.system.Bootstrap()
 		boot := j.system.BootPath()
-		boot.Append(slices.Concat([]*classpath.Source{object.Source()}, j.targets.opened, j.libraries.Sources())...)
+		boot.Append(slices.Concat([]*classpath.Source{object.Source()}, j.targets.sources, j.libraries.Sources())...)
 		if opts.JDK != nil {
 			boot.Append(opts.JDK.BootPath().Sources()...)
 		}
@@ -171,9 +160,9 @@ func (j *Job) Skipped() []*classpath.Error { return j.libraries.Skipped() }
 
 // Close releases the files.
 func (j *Job) Close() error {
-	err := errors.Join(j.targets.close(), j.libraries.Close())
-	if j.image != nil {
-		err = errors.Join(err, j.image.Close())
+	err := errors.Join(j.opener.Close(), j.libraries.Close())
+	for _, source := range j.targets.inner {
+		err = errors.Join(err, source.Close())
 	}
 	if j.system != nil {
 		err = errors.Join(err, j.system.Close())

@@ -1,23 +1,18 @@
 package verify
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/target"
 )
 
 const (
-	imagePrefix    = "jrt:/"
 	versionsFolder = "META-INF/versions/"
 
 	// Limits on what lies within the archives of one target, since nesting multiplies.
@@ -40,84 +35,47 @@ type targets struct {
 	release  int
 	files    []classFile
 	problems []error
-	opened   []*classpath.Source
+	sources  []*classpath.Source
+	inner    []*classpath.Source // the archives within targets, which the opener does not close
+	inImage  bool                // some files are in the JDK's image
 	// withClassPath are the jars whose manifest names others.
 	withClassPath []string
 
 	byPath map[string]classpath.Entry
-	// loose lists the files in directories by base name. A directory may be
+	// loose lists the files in directories and folders of jars by base name. Such a folder may be
 	// above or below the root of the packages, and then only the bytes tell.
 	loose map[string][]classpath.Entry
 
 	nested struct{ archives, entries, bytes int64 } // in the target being opened
 }
 
-func (t *targets) add(name string, image func() (*classpath.Image, error)) {
+func (t *targets) add(name string, opener *target.Opener) {
 	t.nested.archives, t.nested.entries, t.nested.bytes = 0, 0, 0
-	var err error
-	switch rest, inImage := strings.CutPrefix(name, imagePrefix); {
-	case inImage:
-		err = t.addImage(strings.TrimSuffix(rest, "/"), image)
-	case isClassFile(name):
-		err = t.addClassFile(name)
-	default:
-		var source *classpath.Source
-		if source, err = classpath.Open(name); err == nil {
-			err = t.addSource(source)
-		}
-	}
-	if err != nil {
+	switch found, err := opener.Open(name); {
+	case err != nil:
 		t.problems = append(t.problems, err)
-	}
-}
-
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
-}
-
-// isClassFile goes by the name or, failing that, by the first bytes.
-func isClassFile(name string) bool {
-	info, err := os.Stat(name)
-	switch {
-	case err == nil && !info.Mode().IsRegular():
-		return false
-	case hasExtension(name, ".class"):
-		return true
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	magic, _ := io.ReadAll(io.LimitReader(file, 4)) // opening it as a jar reports the error
-	return bytes.Equal(magic, []byte{0xCA, 0xFE, 0xBA, 0xBE})
-}
-
-func (t *targets) addClassFile(name string) error {
-	folder, base := filepath.Dir(name), filepath.Base(name)
-	if _, err := os.Stat(name); err != nil {
-		at := strings.LastIndex(name, "!/")
-		if at < 0 {
-			return &classpath.Error{Location: name, Err: errors.Unwrap(err)}
+	case found.Source == nil:
+		t.inImage = true
+		for _, entry := range found.Files {
+			t.files = append(t.files, classFile{entry: entry, path: entry.Name(), module: target.ModuleOf(entry)})
 		}
-		folder, base = name[:at], name[at+len("!/"):]
+	case found.Files != nil:
+		t.addClassFile(name, found.Files[0])
+	default:
+		if err := t.addSource(found.Source); err != nil {
+			t.problems = append(t.problems, err)
+		}
 	}
-	source, err := classpath.Open(folder)
-	if err != nil {
-		return err
-	}
-	t.opened = append(t.opened, source)
-	entry, found := source.Find(base)
-	if !found {
-		return &classpath.Error{Location: name, Err: os.ErrNotExist}
-	}
-	file := classFile{entry: entry, typed: name, path: base}
+}
+
+func (t *targets) addClassFile(typed string, entry classpath.Entry) {
+	t.sources = append(t.sources, entry.Source())
+	file := classFile{entry: entry, typed: typed, path: entry.Name()}
 	if declared := declaredPath(entry); declared != "" {
 		file.path = declared
 		t.index(declared, entry)
 	}
 	t.files = append(t.files, file)
-	return nil
 }
 
 // declaredPath returns where a loader would look for the class in a file, or "" if it is no class.
@@ -133,42 +91,10 @@ func declaredPath(entry classpath.Entry) string {
 	return classfile.DecodeString(class.Name()) + ".class"
 }
 
-// addImage adds the JDK's classes: all, or those of a module, or of a folder or file in one.
-func (t *targets) addImage(target string, open func() (*classpath.Image, error)) error {
-	image, err := open()
-	if err != nil {
-		return &classpath.Error{Location: imagePrefix + target, Err: err}
-	}
-	module, within, _ := strings.Cut(target, "/")
-	modules, before := []string{module}, len(t.files)
-	if module == "" {
-		modules = image.Modules()
-	}
-	for _, name := range modules {
-		source, found := image.Module(name)
-		if !found {
-			return fmt.Errorf("%s%s: the JDK has no such module; java --list-modules names them", imagePrefix, name)
-		}
-		entries, err := source.Entries()
-		if err != nil {
-			return err
-		}
-		for _, entry := range entries {
-			if at := entry.Name(); hasExtension(at, ".class") && (within == "" || at == within || strings.HasPrefix(at, within+"/")) {
-				t.files = append(t.files, classFile{entry: entry, path: at, module: name})
-			}
-		}
-	}
-	if len(t.files) == before {
-		return &classpath.Error{Location: imagePrefix + target, Err: os.ErrNotExist}
-	}
-	return nil
-}
-
 // addSource adds the classes of a directory or archive, and then those of the archives in it.
 // It returns an error only if the target as a whole is refused.
 func (t *targets) addSource(source *classpath.Source) error {
-	t.opened = append(t.opened, source)
+	t.sources = append(t.sources, source)
 	entries, err := source.Entries()
 	if err != nil {
 		t.problems = append(t.problems, err)
@@ -188,10 +114,9 @@ func (t *targets) addSource(source *classpath.Source) error {
 	}
 	for _, entry := range entries {
 		switch {
-		case entry.IsDir():
-		case hasExtension(entry.Name(), ".class"):
+		case target.IsClass(entry):
 			t.addEntry(entry, versioned)
-		case hasExtension(entry.Name(), ".jar", ".war", ".ear"):
+		case target.IsArchive(entry):
 			archives = append(archives, entry)
 		}
 	}
@@ -199,9 +124,13 @@ func (t *targets) addSource(source *classpath.Source) error {
 		if err := t.countNested(entry); err != nil {
 			return err
 		}
-		if inner, err := source.Sub(entry.Name()); err != nil {
+		inner, err := source.Sub(entry.Name())
+		if err != nil {
 			t.problems = append(t.problems, err)
-		} else if err := t.addSource(inner); err != nil {
+			continue
+		}
+		t.inner = append(t.inner, inner)
+		if err := t.addSource(inner); err != nil {
 			return err
 		}
 	}
@@ -244,7 +173,7 @@ func (t *targets) addEntry(entry classpath.Entry, versioned *classpath.Source) {
 	}
 	if file.since == 0 {
 		t.index(file.path, entry)
-		if entry.Source().Kind() == classpath.Directory {
+		if entry.Source().Kind() != classpath.Jar {
 			base := path.Base(file.path)
 			t.loose[base] = append(t.loose[base], entry)
 		}
@@ -268,12 +197,4 @@ func (t *targets) Find(name string) (classpath.Entry, bool) {
 		}
 	}
 	return classpath.Entry{}, false
-}
-
-func (t *targets) close() error {
-	var errs []error
-	for _, source := range t.opened {
-		errs = append(errs, source.Close())
-	}
-	return errors.Join(errs...)
 }

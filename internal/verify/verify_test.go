@@ -89,6 +89,7 @@ func TestWhereClassesAreFound(t *testing.T) {
 		{[]string{"copy.bin", "my out é/classes/a/Sub.class"}, "", both},
 		{[]string{"lib", "sub.jar!/a/Sub.class"}, "", both},
 		{[]string{"app.war"}, "", both},
+		{[]string{"good-pair.jar!/a"}, "", both},
 		{[]string{"sub.jar"}, "", []string{"a.Sub incomplete a.Base"}},
 		{[]string{"sub.jar"}, "lib/*", []string{"a.Sub passed"}},
 		{[]string{"bad-pair.jar", "good-pair.jar"}, "", []string{"a.Base invalid", "a.Sub blocked a.Base", "a.Base passed", "a.Sub passed"}},
