@@ -172,6 +172,8 @@ const (
 	PutStatic32
 	PutStatic64
 	PutStaticRef
+	PutVolatileStatic32
+	PutVolatileStatic64
 
 	// These take the class in P.
 	New

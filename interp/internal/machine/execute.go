@@ -597,12 +597,12 @@ dispatch:
 		return nil
 
 	case ir.MonitorEnter:
-		if o := f.ref(in.B); o == nil || !o.Lock.CompareAndSwap(0, t.lockID) {
+		if o := f.ref(in.B); o == nil || !t.lockAtOnce(o) {
 			goto slow
 		}
 		in = in.Next()
 	case ir.MonitorExit:
-		if o := f.ref(in.B); o == nil || !o.Lock.CompareAndSwap(t.lockID, 0) {
+		if o := f.ref(in.B); o == nil || !t.unlockAtOnce(o) {
 			goto slow
 		}
 		in = in.Next()
@@ -755,6 +755,12 @@ dispatch:
 		in = in.Next()
 	case ir.PutStaticRef:
 		*(**heap.Object)(in.P) = f.ref(in.C)
+		in = in.Next()
+	case ir.PutVolatileStatic32:
+		atomic.StoreInt32((*int32)(in.P), f.int(in.C))
+		in = in.Next()
+	case ir.PutVolatileStatic64:
+		atomic.StoreInt64((*int64)(in.P), f.long(in.C))
 		in = in.Next()
 
 	case ir.CheckCast:
@@ -950,6 +956,10 @@ dispatch:
 	case ir.New:
 		t.registers, t.top, top.in = f, top, in
 		err = t.allocate(in)
+		goto resume
+	case ir.NewArray:
+		t.registers, t.top, top.in = f, top, in
+		err = t.allocateArray(in)
 		goto resume
 	case ir.CallIntrinsic:
 		t.registers, t.top, top.in = f, top, in

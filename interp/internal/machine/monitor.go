@@ -110,6 +110,22 @@ func (t *Thread) Synchronized(o *heap.Object, body func() error) error {
 	return err
 }
 
+// lockAtOnce enters a monitor that is free, or that the thread has entered once and nobody else wants.
+func (t *Thread) lockAtOnce(o *heap.Object) bool {
+	if o.Lock.Load() == t.lockID {
+		return o.Lock.CompareAndSwap(t.lockID, t.lockID+reentryUnit)
+	}
+	return o.Lock.CompareAndSwap(0, t.lockID)
+}
+
+// unlockAtOnce undoes lockAtOnce, unless another thread has come meanwhile.
+func (t *Thread) unlockAtOnce(o *heap.Object) bool {
+	if o.Lock.Load() == t.lockID+reentryUnit {
+		return o.Lock.CompareAndSwap(t.lockID+reentryUnit, t.lockID)
+	}
+	return o.Lock.CompareAndSwap(t.lockID, 0)
+}
+
 func (t *Thread) lock(o *heap.Object) error {
 	for spins := 0; ; spins++ {
 		switch word := o.Lock.Load(); {

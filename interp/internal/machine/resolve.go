@@ -168,7 +168,7 @@ func (t *Thread) resolveField(in *ir.Instr, op classfile.Opcode, index int) erro
 }
 
 // accesses are the instructions for the fields of one kind. End stands for none.
-type accesses struct{ get, getVolatile, put, putVolatile, getStatic, putStatic ir.Op }
+type accesses struct{ get, getVolatile, put, putVolatile, getStatic, putStatic, putVolatileStatic ir.Op }
 
 func accessesFor(k heap.Kind) accesses {
 	switch k {
@@ -181,11 +181,11 @@ func accessesFor(k heap.Kind) accesses {
 	case heap.KindShort:
 		return accesses{get: ir.GetShort, put: ir.Put16}
 	case heap.KindInt, heap.KindFloat:
-		return accesses{ir.Get32, ir.GetVolatile32, ir.Put32, ir.PutVolatile32, ir.GetStatic32, ir.PutStatic32}
+		return accesses{ir.Get32, ir.GetVolatile32, ir.Put32, ir.PutVolatile32, ir.GetStatic32, ir.PutStatic32, ir.PutVolatileStatic32}
 	case heap.KindLong, heap.KindDouble:
-		return accesses{ir.Get64, ir.GetVolatile64, ir.Put64, ir.PutVolatile64, ir.GetStatic64, ir.PutStatic64}
+		return accesses{ir.Get64, ir.GetVolatile64, ir.Put64, ir.PutVolatile64, ir.GetStatic64, ir.PutStatic64, ir.PutVolatileStatic64}
 	}
-	return accesses{ir.GetRef, ir.GetVolatileRef, ir.PutRef, ir.PutVolatileRef, ir.GetStaticRef, ir.PutStaticRef}
+	return accesses{ir.GetRef, ir.GetVolatileRef, ir.PutRef, ir.PutVolatileRef, ir.GetStaticRef, ir.PutStaticRef, ir.End}
 }
 
 func instanceAccess(f *heap.Field, put bool) ir.Op {
@@ -206,7 +206,7 @@ func staticAccess(f *heap.Field, put bool) ir.Op {
 	case !put:
 		return ops.getStatic
 	case f.Volatile:
-		return ir.End
+		return ops.putVolatileStatic
 	default:
 		return ops.putStatic
 	}

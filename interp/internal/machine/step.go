@@ -17,8 +17,6 @@ func (t *Thread) step(in *ir.Instr) error {
 	var err error
 
 	switch op := in.Op(); op {
-	case ir.NewArray:
-		result.Ref, err = t.NewArray((*heap.Class)(in.P), int(f.int(in.B)))
 	case ir.NewSlowly:
 		result.Ref, err = t.NewObject((*heap.Class)(in.P))
 	case ir.NewMultiArray:
@@ -80,6 +78,14 @@ func (t *Thread) allocate(in *ir.Instr) error {
 	t.registers.setRef(in.D, o)
 	t.top.in = in.Next()
 	return nil
+}
+
+func (t *Thread) allocateArray(in *ir.Instr) error {
+	array, err := t.NewArray((*heap.Class)(in.P), int(t.registers.int(in.B)))
+	if err == nil {
+		t.complete(in, heap.Ref(array))
+	}
+	return err
 }
 
 func (t *Thread) callIntrinsic(in *ir.Instr) error {

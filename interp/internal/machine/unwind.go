@@ -17,9 +17,9 @@ func (t *Thread) unwind(err error) error {
 		if observed != nil {
 			observed.noteThrow(t, err)
 		}
-		if thrown, ok := errors.AsType[*Exception](err); ok && len(t.top.code.Handlers) > 0 {
+		if len(t.top.code.Handlers) > 0 {
 			var handler *ir.Instr
-			if handler, err = t.findHandler(thrown); handler != nil {
+			if handler, err = t.findHandler(err); handler != nil {
 				return nil
 			}
 		}
@@ -33,12 +33,13 @@ func (t *Thread) unwind(err error) error {
 	return err
 }
 
-// findHandler moves the top frame to its handler for thrown, if it has one.
+// findHandler moves the top frame to its handler for an exception, if it has one.
 // A catch type that fails to resolve replaces the exception.
-func (t *Thread) findHandler(thrown *Exception) (*ir.Instr, error) {
+func (t *Thread) findHandler(err error) (*ir.Instr, error) {
 	code, pc := t.top.code, t.top.in.PC()
-	if code.Index(t.top.in) < code.LockedFrom {
-		return nil, thrown
+	thrown, isException := errors.AsType[*Exception](err)
+	if !isException || code.Index(t.top.in) < code.LockedFrom {
+		return nil, err
 	}
 	for i, handler := range code.Handlers {
 		if pc < handler.Start || pc >= handler.End {

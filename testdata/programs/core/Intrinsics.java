@@ -72,6 +72,12 @@ public class Intrinsics {
             note("copyOf", () -> new Object[] {Arrays.copyOf(bytes, i), Arrays.copyOf(names, i).getClass()});
             note("copyOfRange", () -> new Object[] {Arrays.copyOfRange(other, i, j), Arrays.copyOfRange(names, i, j)});
         }
+        note("CRC32C", () -> {
+            var crc = new java.util.zip.CRC32C();
+            crc.update(ByteBuffer.allocateDirect(bytes.length).put(bytes).position(bytes.length / 3));
+            crc.update(bytes, i, j);
+            return crc.getValue();
+        });
         for (String name : List.of("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512")) {
             note(name, () -> MessageDigest.getInstance(name).digest(bytes));
         }

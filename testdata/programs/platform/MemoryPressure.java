@@ -1,5 +1,6 @@
 // What the collector frees when memory is short, with no call of System.gc, and finalizers.
-// flags: -Xmx48m
+// The serial collector gives the same answers on a busy machine.
+// flags: -Xmx48m -XX:+UseSerialGC
 import java.lang.ref.*;
 import java.nio.ByteBuffer;
 import java.util.*;
@@ -42,7 +43,7 @@ public class MemoryPressure {
         new Phoenix();
         for (int i = 0; i < 200 && (finalized.get() < 10 || revived == null); i++) { System.gc(); System.runFinalization(); }
         p("finalized", finalized, revived != null);
-        t("finalizable garbage", () -> { for (int i = 0; i < 200; i++) { new Mortal(1 << 20); Thread.sleep(1); } return "freed"; });
+        t("finalizable garbage", () -> { for (int i = 0; i < 200; i++) { new Mortal(1 << 20); System.runFinalization(); } return "freed"; });
 
         t("small objects", () -> { Link chain = null; for (long i = 0; i < 100_000_000; i++) chain = new Link(chain); return "no limit"; });
         t("text", () -> { StringBuilder text = new StringBuilder("x"); for (int i = 0; i < 28; i++) text.append(text); return "no limit"; });
