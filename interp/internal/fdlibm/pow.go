@@ -2,21 +2,38 @@ package fdlibm
 
 import "math"
 
-// Pow is StrictMath.pow for ordinary arguments: a positive base, and a power that
-// is neither huge nor beyond the normal numbers. For others it returns false.
+// Pow is StrictMath.pow for ordinary arguments: a normal base or zero, a power that is not
+// huge, and a result well within the normal numbers or far beyond. For others it returns false.
 func Pow(x, y float64) (float64, bool) {
 	switch {
 	case y == 2:
 		return x * x, true
-	case high(x) <= fraction || high(x) >= infinite || magnitude(y) >= 0x41e00000 || math.Abs(y) == 1:
+	case magnitude(x) >= infinite || magnitude(y) >= 0x41e00000:
 		return 0, false
+	case y == 0:
+		return 1, true
+	case y == 1:
+		return x, true
+	case y == -1:
+		return 1 / x, true
+	case math.Signbit(x) && y == math.Trunc(y):
+		power, ok := Pow(-x, y)
+		if int64(y)&1 != 0 {
+			power = -power
+		}
+		return power, ok
+	case high(x) <= fraction:
+		return 0, x == 0 && y > 0
 	case y == 0.5:
 		return math.Sqrt(x), true
 	}
 	logHigh, logLow := log2InParts(x)
 	hi, lo := mul(head(y), logHigh), mul(y-head(y), logHigh)+mul(y, logLow)
-	if math.Abs(hi+lo) > 1000 {
-		return 0, false
+	switch {
+	case hi+lo > 1100:
+		return math.Inf(1), true
+	case math.Abs(hi+lo) > 1000:
+		return 0, hi+lo < -1100
 	}
 	var n float64
 	if magnitude(hi+lo) > half {

@@ -166,9 +166,12 @@ const (
 
 	// Static accesses take the address in P and a stored value in C.
 	GetStaticByte
+	GetStaticChar
 	GetStatic32
 	GetStatic64
 	GetStaticRef
+	PutStaticBoolean
+	PutStatic16
 	PutStatic32
 	PutStatic64
 	PutStaticRef

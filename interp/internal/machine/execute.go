@@ -738,6 +738,9 @@ dispatch:
 	case ir.GetStaticByte:
 		f.setLong(in.D, int64(int8(atomic.LoadUint32((*uint32)(in.P))>>(in.K&31))))
 		in = in.Next()
+	case ir.GetStaticChar:
+		f.setLong(in.D, int64(uint16(atomic.LoadUint32((*uint32)(in.P))>>(in.K&31))))
+		in = in.Next()
 	case ir.GetStatic32:
 		f.setInt(in.D, atomic.LoadInt32((*int32)(in.P)))
 		in = in.Next()
@@ -746,6 +749,12 @@ dispatch:
 		in = in.Next()
 	case ir.GetStaticRef:
 		f.setRef(in.D, (*heap.Object)(atomic.LoadPointer((*unsafe.Pointer)(in.P))))
+		in = in.Next()
+	case ir.PutStaticBoolean:
+		*(*int8)(unsafe.Add(in.P, in.K>>3)) = int8(f.int(in.C) & 1)
+		in = in.Next()
+	case ir.PutStatic16:
+		*(*int16)(unsafe.Add(in.P, in.K>>3)) = int16(f.int(in.C))
 		in = in.Next()
 	case ir.PutStatic32:
 		*(*int32)(in.P) = f.int(in.C)

@@ -161,7 +161,7 @@ func (t *Thread) resolveField(in *ir.Instr, op classfile.Opcode, index int) erro
 		return t.accessField(in, &fieldSite{f, mirror, put})
 	}
 	if fast := staticAccess(f, put); fast != ir.End {
-		// A byte is read as part of its word.
+		// A narrow field is found by its word and its first bit in that.
 		return t.patch(in, rewrite{op: fast, k: int32(f.Offset & 3 * 8), p: mirror.At(f.Offset &^ 3)})
 	}
 	return t.patch(in, rewrite{op: ir.AccessField, p: unsafe.Pointer(&fieldSite{f, mirror, put})})
@@ -173,11 +173,11 @@ type accesses struct{ get, getVolatile, put, putVolatile, getStatic, putStatic, 
 func accessesFor(k heap.Kind) accesses {
 	switch k {
 	case heap.KindBoolean:
-		return accesses{get: ir.GetByte, getVolatile: ir.GetVolatileByte, put: ir.PutBoolean, getStatic: ir.GetStaticByte}
+		return accesses{get: ir.GetByte, getVolatile: ir.GetVolatileByte, put: ir.PutBoolean, getStatic: ir.GetStaticByte, putStatic: ir.PutStaticBoolean}
 	case heap.KindByte:
 		return accesses{get: ir.GetByte, getVolatile: ir.GetVolatileByte, put: ir.PutByte, getStatic: ir.GetStaticByte}
 	case heap.KindChar:
-		return accesses{get: ir.GetChar, put: ir.Put16}
+		return accesses{get: ir.GetChar, put: ir.Put16, getStatic: ir.GetStaticChar, putStatic: ir.PutStatic16}
 	case heap.KindShort:
 		return accesses{get: ir.GetShort, put: ir.Put16}
 	case heap.KindInt, heap.KindFloat:

@@ -91,6 +91,9 @@ public class Intrinsics {
         note("big", () -> List.of(a.multiply(b).hashCode(), a.pow(2).hashCode(), a.modPow(BigInteger.valueOf(65537), b)));
         double x = Math.scalb(random.nextDouble() - 0.5, random.nextInt(1 << random.nextInt(11))), y = random.nextInt(50) / 10.0;
         note("remainder", () -> List.of(x % y, -y % x, Math.rint(x) * y % y, (float) x % (float) y));
+        double[] bases = {x, y, -y, 0.0, -0.0, 1, -1, Double.MIN_VALUE, 1 / 0.0}, powers = {0, 1, -1, 3, -4, 0.5, y, -y, (int) n, (short) n, n};
+        double base = bases[random.nextInt(bases.length)];
+        note("powers", () -> Arrays.stream(powers).map(power -> StrictMath.pow(base, power)).toArray());
         note("large angles", () -> List.of(StrictMath.sin(x), StrictMath.tan(x), StrictMath.cos(Math.rint(x) * Math.PI / 2)));
     }
 
