@@ -74,6 +74,8 @@ type Method struct {
 	Args int
 	// Hidden keeps the method out of stack traces.
 	Hidden bool
+	// Polymorphic says that the method takes any arguments (JVMS §2.9.3).
+	Polymorphic bool
 	// Bypassed says that some call has been made a shortcut. The machine guards it.
 	Bypassed bool
 }
@@ -85,7 +87,7 @@ func (h *Heap) MethodOf(def *loader.Method) *Method {
 	if m := known.Load(); m != nil {
 		return m
 	}
-	m := &Method{Def: def, Class: c, selector: uint(h.serial.Add(1))}
+	m := &Method{Def: def, Class: c, selector: uint(h.serial.Add(1)), Polymorphic: def.IsSignaturePolymorphic()}
 	if !def.IsStatic() {
 		m.Args++
 	}

@@ -207,6 +207,8 @@ const (
 	Min
 	Max
 	Sqrt
+	RequireNonNull
+	CheckIndex
 	StringLength
 	StringCharAt
 	UnsafeGetByte // these take the base in C, the offset at A+2 and values after it

@@ -32,7 +32,7 @@ func (t *Thread) resolveCall(in *ir.Instr, op classfile.Opcode, index int) error
 	}
 	m := t.vm.Heap.MethodOf(def)
 	switch {
-	case def.IsSignaturePolymorphic():
+	case m.Polymorphic:
 		return t.resolvePolymorphicCall(in, m, pool.File().Pool.MemberRef(index).Descriptor)
 	case op == classfile.OpInvokestatic:
 		if err := t.Initialize(m.Class); err != nil {

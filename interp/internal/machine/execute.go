@@ -871,6 +871,20 @@ dispatch:
 	case ir.Sqrt:
 		f.setDouble(in.D, math.Sqrt(f.double(in.B)))
 		in = in.Next()
+	case ir.RequireNonNull:
+		o := f.ref(in.B)
+		if o == nil {
+			goto slow
+		}
+		f.setRef(in.D, o)
+		in = in.Next()
+	case ir.CheckIndex:
+		i := f.long(in.B)
+		if i < 0 || i >= f.long(in.C) {
+			goto slow
+		}
+		f.setLong(in.D, i)
+		in = in.Next()
 	case ir.StringLength:
 		s := f.ref(in.B)
 		if s == nil {

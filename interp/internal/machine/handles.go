@@ -92,40 +92,42 @@ func (t *Thread) resolvePolymorphicCall(in *ir.Instr, m *heap.Method, descriptor
 }
 
 // handleFields lead from a MethodHandle to the method that runs it.
-type handleFields struct{ form, entry, resolved *heap.Field }
+type handleFields struct{ form, entry, resolved heap.Typed[*heap.Object] }
 
 func (vm *VM) findHandleFields() *handleFields {
 	return &handleFields{
-		form:     vm.JDKClass("java/lang/invoke/MethodHandle").Field("form"),
-		entry:    vm.JDKClass("java/lang/invoke/LambdaForm").Field("vmentry"),
-		resolved: vm.JDKClass("java/lang/invoke/MemberName").Field("method"),
+		form:     heap.TypedField[*heap.Object](vm.JDKClass("java/lang/invoke/MethodHandle"), "form"),
+		entry:    heap.TypedField[*heap.Object](vm.JDKClass("java/lang/invoke/LambdaForm"), "vmentry"),
+		resolved: heap.TypedField[*heap.Object](vm.JDKClass("java/lang/invoke/MemberName"), "method"),
 	}
 }
 
 // TargetOf is the method that a resolved MemberName stands for.
-func (vm *VM) TargetOf(member *heap.Object) *heap.Method {
-	return heap.Peer[heap.Method](vm.handleFields().resolved.Ref(member))
+func (vm *VM) TargetOf(member *heap.Object) *heap.Method { return vm.handleFields().targetOf(member) }
+
+func (f *handleFields) targetOf(member *heap.Object) *heap.Method {
+	return heap.Peer[heap.Method](f.resolved.Get(member))
 }
 
 // callHandle runs invokeBasic and the linkTo methods, which take no frame of
 // their own. What they lead to may be another of them.
 func (t *Thread) callHandle(in *ir.Instr) error {
 	fields, m := t.vm.handleFields(), (*heap.Method)(in.P)
-	for args := int(in.K); m.Def.Flags().Has(classfile.AccNative) && m.Def.IsSignaturePolymorphic(); {
+	for args := int(in.K); m.Polymorphic; {
 		first, linker := t.registers.ref(in.B), m.Def.Name()
 		if first == nil && linker != "linkToStatic" {
 			return t.ThrowNull()
 		}
 		switch linker {
 		case "invokeBasic":
-			m = t.vm.TargetOf(fields.entry.Ref(fields.form.Ref(first)))
+			m = fields.targetOf(fields.entry.Get(fields.form.Get(first)))
 		case "linkToStatic", "linkToSpecial":
 			args--
-			m = t.vm.TargetOf(t.registers.ref(in.Argument(args)))
+			m = fields.targetOf(t.registers.ref(in.Argument(args)))
 		case "linkToVirtual", "linkToInterface":
 			args--
 			var err error
-			if m, err = t.Select(first, t.vm.TargetOf(t.registers.ref(in.Argument(args)))); err != nil {
+			if m, err = t.Select(first, fields.targetOf(t.registers.ref(in.Argument(args)))); err != nil {
 				return err
 			}
 		default:

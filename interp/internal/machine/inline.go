@@ -110,6 +110,13 @@ func (vm *VM) builtIn(m *heap.Method) rewrite {
 		case name == "sqrt":
 			return rewrite{op: ir.Sqrt}
 		}
+	case "java/util/Objects", "jdk/internal/util/Preconditions":
+		switch name {
+		case "requireNonNull":
+			return rewrite{op: ir.RequireNonNull}
+		case "checkIndex":
+			return rewrite{op: ir.CheckIndex}
+		}
 	case "java/lang/Float", "java/lang/Double":
 		switch name {
 		case "floatToRawIntBits", "intBitsToFloat", "doubleToRawLongBits", "longBitsToDouble":

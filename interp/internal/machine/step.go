@@ -30,6 +30,8 @@ func (t *Thread) step(in *ir.Instr) error {
 		return t.dispatch(in)
 	case ir.CallBasic, ir.CallLinked:
 		return t.callHandle(in)
+	case ir.RequireNonNull, ir.CheckIndex: // the method itself throws
+		return t.enter(in, (*callSite)(in.P).target)
 	case ir.Throw:
 		if o := f.ref(in.B); o != nil {
 			return t.Raise(o)

@@ -62,6 +62,9 @@ public class Intrinsics {
         if (ints.length > 0) other[random.nextInt(ints.length)] ^= random.nextInt(3) << 20;
         byte[] bytes = Arrays.toString(ints).getBytes(), otherBytes = Arrays.toString(other).getBytes();
         Object[] names = new String[ints.length];
+        note("checkIndex", () -> Objects.checkIndex(i, j));
+        note("checkIndex long", () -> Objects.checkIndex((long) i << 20, (long) j << 19));
+        note("requireNonNull", () -> Objects.requireNonNull(Objects.requireNonNull(i > 2 ? i : null, "none"), () -> "unused"));
         note("mismatch", () -> List.of(Arrays.mismatch(ints, other), Arrays.compare(bytes, otherBytes),
                 ByteBuffer.wrap(bytes).mismatch(ByteBuffer.allocateDirect(otherBytes.length).put(otherBytes).flip())));
         note("array hash", () -> List.of(Arrays.hashCode(ints), Arrays.hashCode(bytes), Arrays.hashCode(new String(bytes).toCharArray())));
