@@ -91,7 +91,7 @@ func (d *decoder) bootstrapMethods() []BootstrapMethod {
 
 func (d *decoder) loadable() int {
 	i := d.u2()
-	if !d.pool.Tag(i).Loadable() {
+	if !d.pool.Tag(i).loadable() {
 		d.failf(2, "constant %d is not loadable", i)
 	}
 	return i

@@ -93,7 +93,7 @@ func (k *checker) bootstrapMethods(a attributeHeader) {
 			k.fail("Invalid BootstrapMethods num_bootstrap_methods or num_bootstrap_arguments value")
 		}
 		for ; args > 0 && k.err == nil; args-- {
-			if i := k.u2(); !k.pool.Tag(i).Loadable() {
+			if i := k.u2(); !k.pool.Tag(i).loadable() {
 				k.fail("argument_index %d has bad constant type", i)
 			}
 		}

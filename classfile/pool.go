@@ -65,8 +65,8 @@ func (t Tag) String() string {
 	return "Tag(" + strconv.Itoa(int(t)) + ")"
 }
 
-// Loadable reports whether ldc or a bootstrap method can take this kind (JVMS table 4.4-C).
-func (t Tag) Loadable() bool {
+// loadable reports whether ldc or a bootstrap method can take this kind (JVMS table 4.4-C).
+func (t Tag) loadable() bool {
 	return TagInteger <= t && t <= TagString || TagMethodHandle <= t && t <= TagDynamic
 }
 

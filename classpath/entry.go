@@ -45,14 +45,6 @@ func (e Entry) Compressed() bool {
 	return ok && z.header(e.item.index).method() == methodDeflated
 }
 
-// Comment returns the comment of an archive's member.
-func (e Entry) Comment() string {
-	if z, ok := e.source.store.(*zipStore); ok {
-		return z.header(e.item.index).comment()
-	}
-	return ""
-}
-
 // Read returns the content in a new slice.
 func (e Entry) Read() ([]byte, error) { return e.AppendTo(nil) }
 

@@ -30,9 +30,6 @@ type Image struct {
 // OpenImage opens a lib/modules file. Only its header is read.
 func OpenImage(name string) (*Image, error) { return openImage(hostDir(name), ".", name) }
 
-// OpenImageFS opens the lib/modules file of that name in fsys.
-func OpenImageFS(fsys fs.FS, name string) (*Image, error) { return openImage(fsys, name, name) }
-
 func openImage(fsys fs.FS, name, location string) (*Image, error) {
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
@@ -105,7 +102,7 @@ func (m *Image) Module(name string) (*Source, bool) {
 		if _, ok := st.find("module-info.class"); !ok {
 			return nil, false
 		}
-		s, _ = m.modules.LoadOrStore(name, newSource(place{kind: Module, location: "jrt:/" + name, modified: m.modified}, st, ""))
+		s, _ = m.modules.LoadOrStore(name, newSource(place{kind: Module, location: "jrt:/" + name}, st, ""))
 	}
 	return s.(*Source), true
 }

@@ -73,7 +73,7 @@ func sampleImage(order binary.AppendByteOrder) []byte {
 }
 
 func openImageBytes(data []byte) (*Image, error) {
-	return OpenImageFS(fstest.MapFS{"modules": {Data: data}}, "modules")
+	return openImage(fstest.MapFS{"modules": {Data: data}}, "modules", "modules")
 }
 
 func TestImagesOfEitherByteOrder(t *testing.T) {

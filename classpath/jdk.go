@@ -160,7 +160,7 @@ func (j *JDK) Modular() bool { return j.Release > baseRelease }
 // OpenImage opens lib/modules.
 func (j *JDK) OpenImage() (*Image, error) {
 	if j.FS != nil {
-		return OpenImageFS(j.FS, j.join("lib/modules"))
+		return openImage(j.FS, j.join("lib/modules"), j.join("lib/modules"))
 	}
 	return OpenImage(j.join("lib/modules"))
 }

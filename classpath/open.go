@@ -118,7 +118,6 @@ func openIn(fsys fs.FS, name string, at place, snapshot bool) (*Source, error) {
 	if err != nil {
 		return nil, located(at.location, err)
 	}
-	at.modified = info.ModTime()
 	if info.IsDir() {
 		sub, err := subDirectory(fsys, name, at.file)
 		if err != nil {

@@ -56,7 +56,6 @@ type place struct {
 	location string
 	file     string
 	nesting  []string
-	modified time.Time
 }
 
 func newSource(at place, st store, prefix string) *Source {
@@ -83,10 +82,6 @@ func (s *Source) File() string { return s.file }
 // as ["BOOT-INF/lib/x.jar"] or ["BOOT-INF/classes/"]. With File, it is what a
 // URL is made from.
 func (s *Source) Nesting() []string { return slices.Clone(s.nesting) }
-
-// ModTime returns the modification time that the directory or outermost
-// archive had when it was opened.
-func (s *Source) ModTime() time.Time { return s.modified }
 
 func (s *Source) locate(name string) string {
 	switch {

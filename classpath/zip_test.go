@@ -190,11 +190,9 @@ func TestMoreEntriesThanSixteenBitsCount(t *testing.T) {
 
 func TestEntryOfAJar(t *testing.T) {
 	header := storedHeader("a/B.class")
-	header.Comment = "UNPACK:x"
 	header.Extra = binary.LittleEndian.AppendUint32([]byte("UT\x05\x00\x01"), 1_600_000_000)
 	e, ok := mustJar(t, rawZip(t, "", header, "good")).Find("a/B.class")
 	require.True(t, ok)
-	assert.Equal(t, "UNPACK:x", e.Comment())
 	assert.Equal(t, time.Unix(1_600_000_000, 0), e.ModTime())
 	assert.False(t, e.Compressed())
 	data, err := e.AppendTo([]byte("very "))

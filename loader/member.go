@@ -41,9 +41,6 @@ func (m *member) common() *member { return m }
 // A Field is a field of a loaded class. Each has one Field, so pointers can be compared.
 type Field struct{ member }
 
-// Member returns the field as the class file has it.
-func (f *Field) Member() *classfile.Member { return &f.class.File().Fields[f.index] }
-
 // String returns the name with that of the class, as in "a.B.count".
 func (f *Field) String() string { return f.class.String() + "." + f.name }
 

@@ -98,13 +98,11 @@ func (q *Query) Path() string {
 // Package returns the package of the class or resource, such as "a/b".
 func (q *Query) Package() string { return packageOf(q.search.name) }
 
-// WantsAll reports whether every copy of a resource is wanted. If so, steps report false even when they find one.
-func (q *Query) WantsAll() bool { return q.search.all }
-
 // Explaining reports whether the steps are being recorded, so that costly wording is worth its while.
 func (q *Query) Explaining() bool { return q.search.explanation != nil }
 
-// Hits returns how many answers the search has so far. With WantsAll, it tells whether a step found anything.
+// Hits returns how many answers the search has so far. When every copy of a resource
+// is wanted, steps report false even if they find one, and this tells whether they did.
 func (q *Query) Hits() int {
 	if q.search.class != nil {
 		return 1
