@@ -30,6 +30,8 @@ func TestNatives(t *testing.T) {
 				return nil, fmt.Errorf("wrapped: %w", fs.ErrNotExist)
 			case "throw":
 				return nil, &interp.Exception{Class: "java.io.IOException", Message: "from Go"}
+			case "throw with no message":
+				return nil, &interp.Exception{Class: "java.util.EmptyStackException"}
 			case "throw a string":
 				return nil, &interp.Exception{Class: "java.lang.String", Message: "from Go"}
 			case "rethrow":
@@ -61,11 +63,12 @@ func TestNatives(t *testing.T) {
 	assert.Nil(t, natural(calls.Call(context.WithoutCancel(expired), "getLocal")))
 
 	for what, want := range map[string]string{
-		"error":          "java.lang.RuntimeException: wrapped: file does not exist",
-		"throw":          "java.io.IOException: from Go",
-		"throw a string": "java.lang.IllegalArgumentException: java.lang.String is not a Throwable that can be made of a message: from Go",
-		"rethrow":        "java.lang.IllegalStateException: outer",
-		"panic":          "java.lang.RuntimeException: panic in Go: runtime error: index out of range [5] with length 0",
+		"error":                 "java.lang.RuntimeException: wrapped: file does not exist",
+		"throw":                 "java.io.IOException: from Go",
+		"throw a string":        `java.lang.IllegalArgumentException: java.lang.String is not a Throwable that can be made of the message "from Go"`,
+		"throw with no message": "java.util.EmptyStackException",
+		"rethrow":               "java.lang.IllegalStateException: outer",
+		"panic":                 "java.lang.RuntimeException: panic in Go: runtime error: index out of range [5] with length 0",
 	} {
 		assert.Equal(t, "caught "+want, natural(natives.Call(ctx, "caught", what)))
 	}

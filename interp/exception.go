@@ -155,11 +155,17 @@ func (vm *VM) throwableOf(t *machine.Thread, in *heap.Class, failure error) (*he
 		return nil, err
 	}
 	class := vm.classOf(vm.machine.Heap.ClassOf(def))
-	constructor, err := class.choose(t, constructorName, false, []any{""})
-	if err != nil || !class.class.IsSubtypeOf(vm.machine.JDKClass("java/lang/Throwable")) {
-		return nil, mismatchf("%s is not a Throwable that can be made of a message: %s", e.Class, e.Message)
+	args := []any{validText(e.Message)}
+	if e.Message == "" { // which stands for null
+		if _, err := class.choose(t, constructorName, false, nil); err == nil {
+			args = nil
+		}
 	}
-	throwable, err := constructor.invoke(t, nil, []any{validText(e.Message)})
+	constructor, err := class.choose(t, constructorName, false, args)
+	if err != nil || !class.class.IsSubtypeOf(vm.machine.JDKClass("java/lang/Throwable")) {
+		return nil, mismatchf("%s is not a Throwable that can be made of the message %q", e.Class, e.Message)
+	}
+	throwable, err := constructor.invoke(t, nil, args)
 	if err == nil && e.Cause != nil {
 		vm.goErrors.add(throwable.ref, e.Cause)
 	}
