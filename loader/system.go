@@ -42,7 +42,7 @@ type Options struct {
 
 	// AssumeMissing says whether a class that another needs, and that cannot be found, is to
 	// be replaced by a stand-in of which the best is assumed. Classes linked that way must not be run.
-	// The default assumes nothing or, if JDK is nil, the classes in the JDK's usual packages.
+	// If JDK is nil, the classes in the JDK's usual packages are assumed in any case.
 	AssumeMissing func(name string) bool
 
 	Hooks Hooks
@@ -103,8 +103,10 @@ func NewSystem(opts Options) (*System, error) {
 	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
 	if opts.JDK != nil {
 		s.release = opts.JDK.Release
-	} else if s.assume == nil {
-		s.assume = inJDKPackage
+	} else {
+		s.assume = func(name string) bool {
+			return inJDKPackage(name) || opts.AssumeMissing != nil && opts.AssumeMissing(name)
+		}
 	}
 	if opts.JDK != nil && opts.JDK.Modular() {
 		image, err := opts.JDK.OpenImage()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +22,8 @@ type checkFlags struct {
 	all                     bool
 	packages                []string
 	baseline, writeBaseline string
+
+	containerAssumed atomic.Bool
 }
 
 func checkCommand() *cobra.Command {
@@ -61,6 +64,13 @@ The exit code is 0 if there is no error, 1 if there is one, and 2 if input canno
 		if err != nil {
 			return err
 		}
+		layoutFlags.AssumeMissing = func(name string) bool {
+			assumed := layoutFlags.LeavesToContainer(name)
+			if assumed {
+				f.containerAssumed.Store(true)
+			}
+			return assumed
+		}
 		l, err := layoutFlags.open(cmd, args...)
 		if err != nil {
 			return err
@@ -97,6 +107,9 @@ func (f *checkFlags) run(cmd *cobra.Command, l *layout.Layout, baseline *linkage
 	line.Clear()
 	if err != nil {
 		return err
+	}
+	if f.containerAssumed.Load() {
+		fmt.Fprintln(stderr, "gojvm: the best is assumed of the servlet container's classes; to check against them, name its jars with --common")
 	}
 	for _, err := range report.Unreadable {
 		fmt.Fprintln(stderr, "gojvm:", printable.String(err.Error()))

@@ -22,6 +22,11 @@ func TestCheck(t *testing.T) {
 	lib := bundletest.Classes(t, "", "lib/Log")
 	app, libJar := testjdk.Jar(t, "my app é.jar", testjdk.Files{"app/Main.class": string(main)}), testjdk.Jar(t, "lib.jar", lib)
 	war := testjdk.Jar(t, "app.war", testjdk.Files{"WEB-INF/classes/app/Main.class": string(main), "WEB-INF/lib/lib.jar": testjdk.Zip(t, lib)})
+	b = classfile.NewBuilder(classfile.Java8, classfile.AccPublic, "app/Page", "jakarta/servlet/http/HttpServlet")
+	b.AddMethod(0, "run", "()V").NewCode(1, 1).Load("Lapp/Page;", 0).Invoke(classfile.OpInvokevirtual, "app/Page", "destroy", "()V").Op(classfile.OpReturn)
+	servlet, err := b.Bytes()
+	require.NoError(t, err)
+	servletWar := testjdk.Jar(t, "servlet.war", testjdk.Files{"WEB-INF/classes/app/Page.class": string(servlet)})
 	bundles := bundletest.Dir(t, []bundletest.Headers{bundletest.New("lonely", "Import-Package: absent")})
 	path, reversed := app+string(os.PathListSeparator)+libJar, libJar+string(os.PathListSeparator)+app
 	baseline := filepath.Join(t.TempDir(), "baseline.json")
@@ -36,6 +41,8 @@ func TestCheck(t *testing.T) {
 		{[]string{"-cp", path, "--format", "sarif"}, 1, `"ruleId": "java.lang.NoSuchMethodError"`, ""},
 		{[]string{app}, 1, "no jar has package lib", ""},
 		{[]string{war}, 1, "WEB-INF/classes was built against another version of lib.jar", ""},
+		{[]string{servletWar}, 0, "0 errors", "name its jars with --common"},
+		{[]string{servletWar, "--common", libJar}, 1, "no jar has package jakarta.servlet.http", ""},
 		{[]string{"--bundles", bundles}, 1, "bundle lonely:0.0.0 does not resolve", ""},
 		{[]string{"-cp", reversed}, 0, "2 classes checked: 0 errors, 1 warning\n", ""},
 		{[]string{"-cp", reversed, "--warnings"}, 0, "the application does not reach it", ""},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/gojvm/gojvm/classpath"
@@ -33,6 +34,8 @@ type Options struct {
 	SandboxModule string
 	Routes        []string // besides JVM-Sandbox's own
 
+	// AssumeMissing is that of loader.Options.
+	AssumeMissing func(name string) bool
 	// Running says that a program is to be run. A Spring Boot archive that has
 	// its launcher is then left to that, as java leaves it.
 	Running bool
@@ -89,12 +92,19 @@ func (o *Options) AllExtDirs() string {
 
 // SystemOptions returns the paths for the system that [Build] is to be given. The caller adds the JDK.
 func (o *Options) SystemOptions() loader.Options {
-	opts := loader.Options{ExtDirs: o.AllExtDirs(), AddModules: o.AddModules}
+	opts := loader.Options{ExtDirs: o.AllExtDirs(), AddModules: o.AddModules, AssumeMissing: o.AssumeMissing}
 	if o.Jar == "" { // which Build adds, since its name is not a list
 		opts.ClassPath = o.AppClassPath()
 	}
 	return opts
 }
+
+// LeavesToContainer reports whether a class is one that a servlet container would supply, where the options name none.
+func (o *Options) LeavesToContainer(name string) bool {
+	return o.Webapp != "" && o.Common == "" && containerAPI.MatchString(name) && !strings.Contains(name, "/jsp/jstl/")
+}
+
+var containerAPI = regexp.MustCompile(`^(jakarta|javax)/(annotation|el|servlet|websocket|security/auth/message)/`)
 
 // IsApplication reports whether a bare argument names an application, as
 // opposed to a class or resource.

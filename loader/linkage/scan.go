@@ -146,12 +146,13 @@ func (s *scanner) owner(index int) *loader.Class {
 	return s.resolveClass(classIndex)
 }
 
-// memberFailed is failed for the errors of a member. Without a JDK, one that is not found may well be inherited from it.
+// memberFailed is failed for the errors of a member. One that is not found may well be that of an assumed class.
 func (s *scanner) memberFailed(err error, owner *loader.Class) bool {
-	if err != nil && s.system.JDK() == nil {
+	if err != nil {
 		e := asLoaderError(err)
-		absent := e.Kind == loader.NoSuchMethodError || e.Kind == loader.NoSuchFieldError
-		if absent && (owner.IsAssumed() || owner.IsArray() || len(owner.Assumptions()) > 0 && e.Member != "<init>" || isObjectMethod(e.Member)) {
+		assumed := owner.IsAssumed() || len(owner.Assumptions()) > 0 && e.Member != "<init>" ||
+			s.system.JDK() == nil && (owner.IsArray() || isObjectMethod(e.Member))
+		if assumed && (e.Kind == loader.NoSuchMethodError || e.Kind == loader.NoSuchFieldError) {
 			return true
 		}
 	}
