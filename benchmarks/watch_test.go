@@ -73,7 +73,9 @@ func (w watchedWork) watch(calls int, patterns ...string) *interp.Module {
 // the named state. x-never is the median ratio of their times, and the state "never" shows its noise.
 func BenchmarkWatch(b *testing.B) {
 	classes := testjdk.Compile(b, map[string]string{"Work.java": watchedSource})
-	watchAll := func(w watchedWork) *interp.Module { return w.watch(1+3*watchedRounds, "Work", "java.lang.Math.max(II)") }
+	watchAll := func(w watchedWork) *interp.Module {
+		return w.watch(1+3*watchedRounds, "Work", "java.lang.Math.max(II)")
+	}
 	for _, state := range []struct {
 		name  string
 		enter func(watchedWork)

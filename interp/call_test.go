@@ -59,12 +59,12 @@ func natural(v interp.Value, err error) any { return must(interp.As[any](v, err)
 
 func failure[T any](_ T, err error) error { return err }
 
-func thrown(t *testing.T, err error, class string) *interp.Exception {
+func thrown(t *testing.T, err error, class string) interp.Exception {
 	t.Helper()
 	var e *interp.Exception
 	require.ErrorAs(t, err, &e)
 	require.Equal(t, class, e.Class, e.StackTrace())
-	return e
+	return *e
 }
 
 func TestArgumentsAndResults(t *testing.T) {
@@ -225,7 +225,7 @@ func TestExceptions(t *testing.T) {
 	calls := classIn(t, vm, "Calls")
 
 	outer := thrown(t, failure(calls.Call(ctx, "fail")), "java.lang.IllegalStateException")
-	assert.EqualError(t, outer, "java.lang.IllegalStateException: outer")
+	assert.EqualError(t, &outer, "java.lang.IllegalStateException: outer")
 	assert.Equal(t, []interp.Frame{{Class: "Calls", Method: "fail", File: "Calls.java", Line: 74}}, outer.Stack)
 	assert.Equal(t, `For input string: "x"`, thrown(t, outer.Cause, "java.lang.NumberFormatException").Message)
 	assert.Contains(t, outer.StackTrace(), "\tat Calls.fail(Calls.java:74)\nCaused by: java.lang.NumberFormatException")

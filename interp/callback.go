@@ -55,7 +55,7 @@ func (c callback) suits(descriptor string, values int) error {
 		values++
 	}
 	switch {
-	case values != typ.NumIn() && !(typ.IsVariadic() && values >= typ.NumIn()-1):
+	case values != typ.NumIn() && (!typ.IsVariadic() || values < typ.NumIn()-1):
 		return mismatchf("%s has %d parameters, not %d", typ, typ.NumIn(), values)
 	case c.hasResult && classfile.ReturnType(descriptor) == "V":
 		return mismatchf("%s has a result, but the method is void", typ)

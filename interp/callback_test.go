@@ -23,7 +23,7 @@ func TestNatives(t *testing.T) {
 	vm := startVM(t, interp.Config{Natives: map[string]any{
 		"Natives.add(II)I": func(a, b int) int { return a + b },
 		"Natives.add":      func(parts ...string) string { return parts[0] + parts[1] },
-		"Natives.describe": func(this interp.Value, data []byte) string { return fmt.Sprint(this.Class(), data) },
+		"Natives.describe": func(this interp.Value, data []byte) string { return fmt.Sprintf("%v %d", this.Class(), data) },
 		"Natives.run": func(ctx context.Context, what string) (any, error) {
 			switch expired = ctx; what {
 			case "error":

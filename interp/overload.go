@@ -91,8 +91,8 @@ func (c *Class) isBridged(m *loader.Method) bool {
 		return false
 	}
 	code, _ := bridge.Member().Code()
-	for in := range code.Instructions() {
-		if in.Op >= classfile.OpInvokevirtual && in.Op <= classfile.OpInvokeinterface {
+	for in, err := range code.Instructions() {
+		if err == nil && in.Op >= classfile.OpInvokevirtual && in.Op <= classfile.OpInvokeinterface {
 			target := bridge.Class().File().Pool.MemberRef(in.Index)
 			return target.Name == bridge.Name() && !strings.HasPrefix(target.Descriptor, paramsOf(bridge))
 		}
@@ -108,7 +108,7 @@ func paramsOf(m *loader.Method) string {
 func (c *Class) inherits(m *loader.Method) bool {
 	own := m.Class() == c.class.Def
 	return isReachable(m.Class(), m.Flags()) && m.Name() != "<clinit>" &&
-		(own || m.Name() != constructorName && !(m.IsStatic() && m.Class().IsInterface()))
+		(own || m.Name() != constructorName && (!m.IsStatic() || !m.Class().IsInterface()))
 }
 
 func listOverloads(overloads []*overload) string {

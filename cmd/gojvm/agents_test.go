@@ -57,7 +57,9 @@ func testAgents(t *testing.T, jdk testjdk.JDK, folder string) {
 	t.Run("no capabilities", func(t *testing.T) { likeJava(t, "premain []", agent("plain.jar="), "Probe", "Sites") })
 	t.Run("launcher agent", func(t *testing.T) { likeJava(t, "false true false", "-jar", filepath.Join(folder, "launcher.jar")) })
 	t.Run("exit in premain", func(t *testing.T) { likeJava(t, "[exit]", agent("probe.jar=exit"), "Probe") })
-	t.Run("limited modules", func(t *testing.T) { likeJava(t, "premain", "--limit-modules", "java.base", agent("probe.jar"), "Probe") })
+	t.Run("limited modules", func(t *testing.T) {
+		likeJava(t, "premain", "--limit-modules", "java.base", agent("probe.jar"), "Probe")
+	})
 
 	for argument, complaint := range map[string]string{
 		"absent.jar":      "Error opening zip file or JAR manifest missing : " + filepath.Join(folder, "absent.jar"),

@@ -121,7 +121,7 @@ func TestSpringBootAnswersAndStops(t *testing.T) {
 				require.NoError(t, command.Process.Signal(syscall.SIGQUIT))
 				out.await(t, `(?s)Full thread dump.*-Acceptor".*NioEndpoint.serverSocketAccept`, ended)
 				require.NoError(t, command.Process.Signal(syscall.SIGTERM))
-				<-ended
+				require.Error(t, <-ended)
 				assert.Equal(t, statusSIGTERM, command.ProcessState.ExitCode())
 				assertStoppedCleanly(t, out)
 			})

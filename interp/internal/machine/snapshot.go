@@ -71,8 +71,8 @@ func monitorsOf(frame Frame, slots []heap.Value) (monitors []*heap.Object) {
 	}
 	code, _ := frame.Code.Member.Code()
 	var previous classfile.Instruction
-	for in := range code.Instructions() {
-		if in.Op == classfile.OpMonitorenter && previous.Op.Explicit() == classfile.OpAstore && blockCovers(code.Handlers(), in.Next(), frame.PC) {
+	for in, err := range code.Instructions() {
+		if err == nil && in.Op == classfile.OpMonitorenter && previous.Op.Explicit() == classfile.OpAstore && blockCovers(code.Handlers(), in.Next(), frame.PC) {
 			add(localSlot(frame.Method(), previous.Index))
 		}
 		previous = in

@@ -169,7 +169,10 @@ func (t *Thread) run(code *heap.Code, args []heap.Value) (heap.Value, error) {
 	t.reentries--
 
 	t.moveTo(base, depth)
-	return t.slots[gateway], err
+	if err != nil {
+		return heap.Value{}, err // the slot still holds an argument
+	}
+	return t.slots[gateway], nil
 }
 
 // executeGuarded turns a fault in a native method into an InternalError. HotSpot
