@@ -38,7 +38,7 @@ type machine struct {
 	classTable
 	constants []constant // by pool index, filled on demand
 	params    []vtype    // of all the descriptors in constants
-	order     []int32    // of the methods
+	order     []orderedMethod    // of the methods
 
 	err       error
 	rejection *Error // err, unless that came from env

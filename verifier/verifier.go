@@ -84,26 +84,10 @@ func (b *buffers) verify() error {
 	return first
 }
 
-// orderMethods returns the order of HotSpot's method table, which decides the
-// error for a class with faults in several methods. That table is sorted by the
-// addresses of the names: constructors and the class initializer always come
-// first, and the rest vary from run to run.
-func (m *machine) orderMethods() []int32 {
-	m.order = m.order[:0]
-	for _, name := range [...]string{"<init>", "<clinit>", ""} {
-		for i := range m.file.Methods {
-			if own := m.file.Methods[i].Name(); own == name || name == "" && own != "<init>" && own != "<clinit>" {
-				m.order = append(m.order, int32(i))
-			}
-		}
-	}
-	return m.order
-}
-
 // checkTypes verifies every method against its StackMapTable (JVMS §4.10.1).
 func (c *checker) checkTypes() error {
-	for _, i := range c.orderMethods() {
-		if c.begin(&c.file.Methods[i]) {
+	for _, m := range c.orderMethods() {
+		if c.begin(&c.file.Methods[m.index]) {
 			c.run()
 		}
 	}
@@ -113,8 +97,8 @@ func (c *checker) checkTypes() error {
 // inferTypes verifies every method by data-flow analysis (JVMS §4.10.2).
 func (v *inferrer) inferTypes() error {
 	v.inferring = true
-	for _, i := range slices.Backward(v.orderMethods()) {
-		if v.begin(&v.file.Methods[i]) {
+	for _, m := range slices.Backward(v.orderMethods()) {
+		if v.begin(&v.file.Methods[m.index]) {
 			v.run()
 		}
 	}

@@ -1,0 +1,70 @@
+package verifier
+
+import (
+	"slices"
+
+	"github.com/gojvm/gojvm/classfile"
+)
+
+// An orderedMethod is a method's index, and the rank of its name.
+type orderedMethod struct{ index, rank int32 }
+
+// fewMethods is the most methods for which the order among overloads is worth predicting.
+const fewMethods = 16
+
+// orderMethods predicts the order of HotSpot's method table, which decides the error for a class
+// with faults in several methods. That table is sorted by the addresses of the names. Those that
+// the JVM has built in come first; the rest vary from run to run, and are taken in file order.
+func (m *machine) orderMethods() []orderedMethod {
+	builtIn := [...]string{"<init>", "<clinit>", "finalize", "equals", "toString", "hashCode", "clone"}
+	methods := m.file.Methods
+	small := len(methods) <= fewMethods
+	m.order = m.order[:0]
+	for i := range methods {
+		name := methods[i].Name()
+		rank := slices.Index(builtIn[:], name)
+		if rank < 0 && small {
+			rank = len(builtIn) + slices.IndexFunc(methods, func(other classfile.Member) bool { return other.Name() == name })
+		} else if rank < 0 {
+			rank = len(builtIn)
+		}
+		m.order = append(m.order, orderedMethod{int32(i), int32(rank)})
+	}
+	if small {
+		quicksort(m.order)
+	} else {
+		slices.SortStableFunc(m.order, func(a, b orderedMethod) int { return int(a.rank - b.rank) })
+	}
+	return m.order
+}
+
+// quicksort is Hoare's, around the median of three. It is not stable, and leaves overloads as HotSpot's sort does.
+func quicksort(s []orderedMethod) {
+	if len(s) < 2 {
+		return
+	}
+	low, middle, high := 0, len(s)/2, len(s)-1
+	for _, pair := range [...][2]int{{low, middle}, {low, high}, {middle, high}} {
+		if a, b := &s[pair[0]], &s[pair[1]]; a.rank > b.rank {
+			*a, *b = *b, *a
+		}
+	}
+	if len(s) <= 3 {
+		return
+	}
+	for pivot := s[middle].rank; ; {
+		switch {
+		case s[low].rank < pivot:
+			low++
+		case s[high].rank > pivot:
+			high--
+		case low < high:
+			s[low], s[high] = s[high], s[low]
+			low, high = low+1, high-1
+		default:
+			quicksort(s[:high+1])
+			quicksort(s[high+1:])
+			return
+		}
+	}
+}
