@@ -118,6 +118,11 @@ func TestLauncherAgreesWithJava(t *testing.T) {
 		assert.Regexp(t, `(?s)Max. Heap Size: 64.00M\n.* x = 1\n`, got.Stderr)
 		assert.Equal(t, jdk.Java(t, "-Dx=1", "-jar", "app.jar").Stdout, got.Stdout)
 	})
+	t.Run("inherited descriptor", func(t *testing.T) {
+		testjdk.Write(t, ".", testjdk.Files{"Child.java": `class Child { public static void main(String[] a) throws Exception {
+			System.out.print(new ProcessBuilder("test", "-e", "/proc/self/fd/9").start().waitFor()); } }`})
+		assert.Equal(t, testjdk.Result{Stdout: "1"}, testjdk.Exec(t, "sh", "-c", `exec "$0" -cp "$1" Child 9<args`, gojvmBinary(t), jdk.CompileDir(t, "Child.java")))
+	})
 	t.Run("no JDK", testUnusableJDKs)
 }
 

@@ -78,6 +78,9 @@ func (t *Thread) refill(size uintptr) error {
 		if t.Collect(); fits() {
 			return nil
 		}
+		if t.collectUnfinalized(); fits() {
+			return nil
+		}
 	}
 	return t.throwWithoutRunningJava(vm.known.outOfMemoryError, "Java heap space")
 }

@@ -145,13 +145,28 @@ func (q *referenceQueue) finalizeLater(o *heap.Object) {
 }
 
 // cancelFinalizers lets a closed VM be freed: every object can reach itself through its class.
-func (q *referenceQueue) cancelFinalizers() {
+func (q *referenceQueue) cancelFinalizers() (cancelled weakList) {
 	q.Lock()
 	defer q.Unlock()
 	for _, o := range q.finalizable.live() {
 		runtime.SetFinalizer(o, nil)
 	}
-	q.finalizable = weakList{}
+	cancelled, q.finalizable = q.finalizable, weakList{}
+	return cancelled
+}
+
+// collectUnfinalized is the last resort for memory. It frees, without
+// finalizing them, the objects that only a finalizer of Go's keeps alive.
+func (t *Thread) collectUnfinalized() {
+	q := t.vm.references
+	cancelled := q.cancelFinalizers()
+	if len(cancelled.objects) == 0 {
+		return
+	}
+	t.Collect()
+	for _, o := range cancelled.live() {
+		q.finalizeLater(o)
+	}
 }
 
 // HasPendingReferences reports whether TakePendingReferences has anything to return.

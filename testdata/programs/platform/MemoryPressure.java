@@ -16,6 +16,10 @@ public class MemoryPressure {
         Mortal(int size) { load = new byte[size]; }
         @Override protected void finalize() { finalized.incrementAndGet(); }
     }
+    static class Knot extends Mortal {
+        final Object self = this;
+        Knot() { super(1 << 20); }
+    }
     static class Phoenix {
         @Override protected void finalize() { revived = this; throw new IllegalStateException("ignored"); }
     }
@@ -44,6 +48,12 @@ public class MemoryPressure {
         for (int i = 0; i < 200 && (finalized.get() < 10 || revived == null); i++) { System.gc(); System.runFinalization(); }
         p("finalized", finalized, revived != null);
         t("finalizable garbage", () -> { for (int i = 0; i < 200; i++) { new Mortal(1 << 20); System.runFinalization(); } return "freed"; });
+        Mortal survivor = new Mortal(1) { @Override protected void finalize() { revived = null; } };
+        t("finalizable cycles", () -> { for (int i = 0; i < 200; i++) { new Knot(); System.runFinalization(); } return "freed"; });
+        p("survivor", survivor.load.length, revived != null);
+        survivor = null;
+        for (int i = 0; i < 200 && revived != null; i++) { System.gc(); System.runFinalization(); }
+        p("survivor finalized", revived == null);
 
         t("small objects", () -> { Link chain = null; for (long i = 0; i < 100_000_000; i++) chain = new Link(chain); return "no limit"; });
         t("text", () -> { StringBuilder text = new StringBuilder("x"); for (int i = 0; i < 28; i++) text.append(text); return "no limit"; });

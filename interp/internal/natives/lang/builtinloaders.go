@@ -65,7 +65,9 @@ func bindBootLoader(b *machine.Bindings) {
 	b.Native("getSystemPackageNames", func(*machine.Thread, machine.Args) (heap.Value, error) {
 		packages := map[string]bool{}
 		for c := range boot.Classes() {
-			packages[c.Package()] = true
+			if packageLocation(c) != "" {
+				packages[c.Package()] = true
+			}
 		}
 		delete(packages, "")
 		return heap.Ref(vm.NewStrings(slices.Sorted(maps.Keys(packages)))), nil
@@ -73,16 +75,21 @@ func bindBootLoader(b *machine.Bindings) {
 	b.Native("getSystemPackageLocation", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 		name := vm.Symbol(a.Ref(0))
 		for c := range boot.Classes() {
-			if c.Package() != name {
-				continue
+			if c.Package() == name && packageLocation(c) != "" {
+				return heap.Ref(vm.NewString(packageLocation(c))), nil
 			}
-			if source := c.Source().Source; !c.Module().IsNamed() && source != nil {
-				return heap.Ref(vm.NewString(source.File())), nil
-			}
-			return heap.Ref(optionalString(vm, c.Module().Location())), nil
 		}
 		return heap.Value{}, nil
 	})
+}
+
+// packageLocation is where the bootstrap loader has found a class's package.
+// It is empty for a generated one, such as a proxy's, which then is not listed.
+func packageLocation(c *loader.Class) string {
+	if source := c.Source().Source; !c.Module().IsNamed() && source != nil {
+		return source.File()
+	}
+	return c.Module().Location()
 }
 
 // ProtectionDomain is that of a class. For one that a Go loader has defined, it is made when first asked for.

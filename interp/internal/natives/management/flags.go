@@ -3,6 +3,7 @@ package management
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -18,8 +19,10 @@ type flag struct {
 }
 
 func flagsOf(vm *machine.VM) []flag {
+	direct, _ := strconv.ParseInt(vm.Options.Properties["sun.nio.MaxDirectMemorySize"], 10, 64) // 0 is the default
 	return []flag{
 		{"MaxHeapSize", heap.KindLong, vm.Options.MaxHeap, "-Xmx"},
+		{"MaxDirectMemorySize", heap.KindLong, max(direct, 0), "-XX:MaxDirectMemorySize"},
 		{"ThreadStackSize", heap.KindLong, vm.Options.StackSize >> 10, "-Xss"},
 		{"ObjectAlignmentInBytes", heap.KindLong, 8, ""},
 		{"UseCompressedOops", heap.KindBoolean, 0, ""},
