@@ -64,6 +64,9 @@ func perform(command *javaargs.Command) error {
 			return err
 		}
 	}
+	if command.Action == javaargs.FullVersion {
+		return printFullVersion(out, command)
+	}
 	if command.Action == javaargs.Version || command.ShowVersion {
 		if err := printVersion(out, command.Config.JavaHome); err != nil || command.Action == javaargs.Version {
 			return err
@@ -84,6 +87,19 @@ func printVersion(out io.Writer, javaHome string) error {
 	}
 	_, err = fmt.Fprintf(out, "openjdk version %q\nClass library in %s\ngojvm %s (%s, interpreted mode)\n",
 		cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)), jdk.Home, version, runtime.Version())
+	return err
+}
+
+func printFullVersion(out io.Writer, command *javaargs.Command) error {
+	jdk, err := classpath.FindJDK(command.Config.JavaHome)
+	if err != nil {
+		return err
+	}
+	format := "openjdk full version %q\n"
+	if command.ToStdout {
+		format = "openjdk %s\n"
+	}
+	_, err = fmt.Fprintf(out, format, cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)))
 	return err
 }
 

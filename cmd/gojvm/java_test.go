@@ -5,6 +5,7 @@ package main
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -117,6 +118,15 @@ func TestLauncherAgreesWithJava(t *testing.T) {
 		got := runGojvm(t, "-Xmx64m", "-Dx=1", "-XshowSettings", "-jar", "app.jar")
 		assert.Regexp(t, `(?s)Max. Heap Size: 64.00M\n.* x = 1\n`, got.Stderr)
 		assert.Equal(t, jdk.Java(t, "-Dx=1", "-jar", "app.jar").Stdout, got.Stdout)
+	})
+	t.Run("full version", func(t *testing.T) {
+		assert.Equal(t, testjdk.Result{Stderr: `openjdk full version "` + jdk.Version + "\"\n"}, runGojvm(t, "-fullversion"))
+	})
+	t.Run("user.dir", func(t *testing.T) {
+		dir, err := filepath.Abs("c")
+		require.NoError(t, err)
+		args := []string{"-Duser.dir=" + dir, "-cp", ".", "a.Main"}
+		assert.Equal(t, jdk.Java(t, args...), runGojvm(t, args...))
 	})
 	t.Run("inherited descriptor", func(t *testing.T) {
 		testjdk.Write(t, ".", testjdk.Files{"Child.java": `class Child { public static void main(String[] a) throws Exception {

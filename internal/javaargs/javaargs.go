@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/interp"
 )
@@ -21,6 +23,7 @@ const (
 	DryRun
 	Help
 	Version
+	FullVersion
 	// Show boots a VM only to list, describe or validate modules.
 	Show
 )
@@ -137,10 +140,11 @@ func (p *parser) settleLayout(defaultClassPath string) error {
 			config.Properties["java.class.path"] = ""
 		}
 	}
-	if p.jarMode && p.Program.Jar == "" && p.Action != Help && p.Action != Version && p.Action != Show {
+	if p.jarMode && p.Program.Jar == "" && (p.Action == Run || p.Action == DryRun) {
 		return missingValue("-jar")
 	}
 	if l.Jar = p.Program.Jar; l.Jar == "" {
+		p.resolveInUserDir()
 		l.ClassPath = config.ClassPath
 	}
 	l.Running, l.Properties = true, config.Properties
@@ -148,6 +152,25 @@ func (p *parser) settleLayout(defaultClassPath string) error {
 		return errors.New("--webapp, --bundles and --sandbox run a main class, and not a module or a source file")
 	}
 	return l.Check()
+}
+
+// resolveInUserDir makes the class path relative to -Duser.dir, as the JDK's loader takes it.
+func (p *parser) resolveInUserDir() {
+	const separator = string(os.PathListSeparator)
+	config, dir := &p.Config, p.Config.Properties["user.dir"]
+	if dir == "" || config.ClassPath == "" {
+		return
+	}
+	names := classpath.ExpandList(config.ClassPath)
+	if _, isSet := config.Properties["java.class.path"]; !isSet {
+		config.Properties["java.class.path"] = strings.Join(names, separator)
+	}
+	for i, name := range names {
+		if !filepath.IsAbs(name) {
+			names[i] = filepath.Join(dir, name)
+		}
+	}
+	config.ClassPath = strings.Join(names, separator)
 }
 
 // ErrNoProgram reports a command line that names nothing to run.

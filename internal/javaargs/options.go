@@ -131,8 +131,10 @@ func (p *parser) flag(arg string) error {
 	switch arg {
 	case "-h", "-help", "-?", "--help", "-X", "--help-extra":
 		p.Action, p.ToStdout, p.done = Help, strings.HasPrefix(arg, "--"), true
-	case "-version", "--version":
-		p.Action, p.ToStdout, p.done = Version, arg == "--version", true
+	case "-version", "--version", "-Xinternalversion":
+		p.Action, p.ToStdout, p.done = Version, arg != "-version", true
+	case "-fullversion", "--full-version":
+		p.Action, p.ToStdout, p.done = FullVersion, arg == "--full-version", true
 	case "-showversion", "--show-version":
 		p.ShowVersion, p.ToStdout = true, arg == "--show-version"
 	case "-jar":
@@ -218,7 +220,7 @@ func (p *parser) property(key, value string) {
 func isTuningOption(arg string) bool {
 	return slices.ContainsFunc([]string{
 		"-XX:", "-Xms", "-Xmn", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xshare:", "-Xlog", "-Xrs", "-Xnoclassgc", "-Xcheck:", "-Xdebug",
-		"-Xdiag", "-Xfuture", "-Xverify", "-noverify", "-verify", "-verbose:", "--illegal-access=", "--finalization=",
+		"-Xdiag", "-Xnoagent", "-Xfuture", "-Xverify", "-noverify", "-verify", "-verbose:", "--illegal-access=", "--finalization=",
 		"-splash:", "-ms", "-Xmaxf", "-Xminf", "-Xoss",
 	}, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
 }
