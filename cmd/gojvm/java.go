@@ -13,7 +13,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
-	"syscall"
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/internal/javaargs"
@@ -104,7 +103,7 @@ func printFullVersion(out io.Writer, command *javaargs.Command) error {
 }
 
 func runProgram(command *javaargs.Command) error {
-	prepareProcess()
+	debug.SetMaxThreads(math.MaxInt32) // a Java thread that waits for I/O holds one of the system's
 	config, signals := command.Config, newSignalRelay()
 	config.Stdin, config.Stdout, config.Stderr, config.Signals = os.Stdin, os.Stdout, os.Stderr, signals.change
 	if command.VerboseClass {
@@ -132,19 +131,6 @@ func runProgram(command *javaargs.Command) error {
 	}
 	defer controlOnDemand(vm)()
 	return launch(vm, command)
-}
-
-// prepareProcess makes the settings that a library must leave to its host.
-func prepareProcess() {
-	// A thread that waits for I/O holds one of the system's, of which Go would allow 10,000.
-	debug.SetMaxThreads(math.MaxInt32)
-	// A Java program's children get the standard streams alone, and no lock or pipe of its start script's.
-	inherited, _ := os.ReadDir("/proc/self/fd") // without /proc they stay open
-	for _, entry := range inherited {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > syscall.Stderr {
-			syscall.CloseOnExec(fd)
-		}
-	}
 }
 
 func logClass(c *loader.Class) {
