@@ -71,6 +71,9 @@ type Member struct {
 // Name returns the member's name.
 func (m *Member) Name() string { return m.pool.UTF8(int(m.name)) }
 
+// NameIndex returns the index of the member's name in the constant pool.
+func (m *Member) NameIndex() int { return int(m.name) }
+
 // Descriptor returns the member's field or method descriptor.
 func (m *Member) Descriptor() string { return m.pool.UTF8(int(m.descriptor)) }
 

@@ -1,10 +1,6 @@
 package verifier
 
-import (
-	"slices"
-
-	"github.com/gojvm/gojvm/classfile"
-)
+import "slices"
 
 // An orderedMethod is a method's index, and the rank of its name.
 type orderedMethod struct{ index, rank int32 }
@@ -14,23 +10,20 @@ const fewMethods = 16
 
 // orderMethods predicts the order of HotSpot's method table, which decides the error for a class
 // with faults in several methods. That table is sorted by the addresses of the names. Those that
-// the JVM has built in come first; the rest vary from run to run, and are taken in file order.
+// the JVM has built in come first; the rest depend on what it has loaded before. If they are new
+// to it, they are mostly allocated in the order of the constant pool.
 func (m *machine) orderMethods() []orderedMethod {
 	builtIn := [...]string{"<init>", "<clinit>", "finalize", "equals", "toString", "hashCode", "clone"}
 	methods := m.file.Methods
-	small := len(methods) <= fewMethods
 	m.order = m.order[:0]
 	for i := range methods {
-		name := methods[i].Name()
-		rank := slices.Index(builtIn[:], name)
-		if rank < 0 && small {
-			rank = len(builtIn) + slices.IndexFunc(methods, func(other classfile.Member) bool { return other.Name() == name })
-		} else if rank < 0 {
-			rank = len(builtIn)
+		rank := slices.Index(builtIn[:], methods[i].Name())
+		if rank < 0 {
+			rank = len(builtIn) + methods[i].NameIndex()
 		}
 		m.order = append(m.order, orderedMethod{int32(i), int32(rank)})
 	}
-	if small {
+	if len(methods) <= fewMethods {
 		quicksort(m.order)
 	} else {
 		slices.SortStableFunc(m.order, func(a, b orderedMethod) int { return int(a.rank - b.rank) })
