@@ -36,9 +36,9 @@ type machine struct {
 	inferring bool
 
 	classTable
-	constants []constant // by pool index, filled on demand
-	params    []vtype    // of all the descriptors in constants
-	order     []orderedMethod    // of the methods
+	constants []constant      // by pool index, filled on demand
+	params    []vtype         // of all the descriptors in constants
+	order     []orderedMethod // of the methods
 
 	err       error
 	rejection *Error // err, unless that came from env
