@@ -44,11 +44,9 @@ func openZip(r io.ReaderAt, size int64) (*zipStore, error) {
 	if end.size < 0 || end.offset < 0 || end.size > end.position || z.base < 0 {
 		return nil, formatErrorf("corrupt zip end record: the directory lies outside the file")
 	}
-	if end.entries > MaxEntries {
+	entries := min(max(end.entries, 0), end.size/centralSize)
+	if entries > MaxEntries {
 		return nil, limitErrorf("%d entries are over the limit of %d", end.entries, MaxEntries)
-	}
-	if end.entries < 0 || end.entries > end.size/centralSize {
-		return nil, formatErrorf("corrupt zip end record: the directory cannot hold %d entries", end.entries)
 	}
 	if err := checkSize("zip directory", end.size, MaxDirectorySize); err != nil {
 		return nil, err
@@ -56,7 +54,7 @@ func openZip(r io.ReaderAt, size int64) (*zipStore, error) {
 	if z.directory, err = readString(r, end.directory(), int(end.size)); err != nil {
 		return nil, err
 	}
-	z.offsets = make([]uint32, 0, end.entries)
+	z.offsets = make([]uint32, 0, entries)
 	return z, z.scan()
 }
 

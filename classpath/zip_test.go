@@ -41,6 +41,14 @@ func patch(jar, signature string, offset int, with string) string {
 	return jar[:at] + with + jar[at+len(with):]
 }
 
+// repeatEntry lists a jar's only entry many times in its directory.
+func repeatEntry(jar string, times int) string {
+	directory, end := strings.LastIndex(jar, "PK\x01\x02"), len(jar)-22
+	headers := strings.Repeat(jar[directory:end], times)
+	size := binary.LittleEndian.AppendUint32(nil, uint32(len(headers)))
+	return patch(jar[:directory]+headers+jar[end:], "PK\x05\x06", 12, string(size))
+}
+
 // oddJars each hold "good" in A.class.
 func oddJars(tb testing.TB) map[string]string {
 	plain := testjdk.Zip(tb, files{"A.class": "good"})
@@ -150,8 +158,13 @@ func TestLimits(t *testing.T) {
 		assert.ErrorContains(t, err, "cannot hold")
 	})
 	t.Run("entry count", func(t *testing.T) {
-		_, err := newJar(asZip64(plain, classpath.MaxEntries+1))
-		assert.ErrorIs(t, err, classpath.ErrLimit)
+		crowded := repeatEntry(plain, classpath.MaxEntries+1)
+		for _, declared := range []uint64{1, classpath.MaxEntries + 1} {
+			_, err := newJar(asZip64(crowded, declared))
+			require.ErrorIs(t, err, classpath.ErrLimit)
+			assert.ErrorContains(t, err, "limit of 1048576")
+		}
+		assert.Equal(t, describeJar(plain, 17), describeJar(asZip64(plain, 1<<40), 17), "a count that only overstates")
 	})
 	t.Run("nesting", func(t *testing.T) {
 		jar := plain
@@ -168,11 +181,7 @@ func TestLimits(t *testing.T) {
 		assert.ErrorIs(t, err, classpath.ErrLimit)
 	})
 	t.Run("overlapping entries", func(t *testing.T) {
-		one := testjdk.Zip(t, files{"a.jar": strings.Repeat("x", 1<<20)})
-		directory, end := strings.LastIndex(one, "PK\x01\x02"), len(one)-22
-		headers := strings.Repeat(one[directory:end], 100)
-		size := binary.LittleEndian.AppendUint32(nil, uint32(len(headers)))
-		_, err := newJar(patch(one[:directory]+headers+one[end:], "PK\x05\x06", 12, string(size)))
+		_, err := newJar(repeatEntry(testjdk.Zip(t, files{"a.jar": strings.Repeat("x", 1<<20)}), 100))
 		assert.ErrorIs(t, err, classpath.ErrLimit)
 	})
 }

@@ -28,7 +28,7 @@ type zipEnd struct {
 	position int64 // of the record, and so of the directory's end
 	size     int64 // of the directory
 	offset   int64 // of the directory, from the start of the zip proper
-	entries  int64 // a hint only: some writers let it wrap
+	entries  int64 // a hint only: some writers let it wrap, and JDK 17.0.15 reads a jar that overstates it
 }
 
 func (e zipEnd) directory() int64 { return e.position - e.size }

@@ -111,6 +111,9 @@ var rules = []struct {
 	{"new object into a subroutine", noJsr, "Register 0 contains wrong type", class{Code: "new p/B, astore_0, jsr s, return, s: astore_1, aload_0, return"}},
 }
 
+// retiredMessage is from a check that JDK 17.0.15 has and 17.0.21 has not. What it refuses, the handler's frame refuses too.
+const retiredMessage = "Bad <init> method call from after the start of a try block"
+
 // TestRules has every verdict confirmed by HotSpot: at version 50 too, where one verifier falls back on the other.
 func TestRules(t *testing.T) {
 	versions := []uint16{classfile.Java5, classfile.Java6, classfile.Java8}
@@ -128,7 +131,7 @@ func TestRules(t *testing.T) {
 			got, rejection := k.ours(t, classes[i])
 			assert.Equal(t, want.Error, got.Error, "%s: %s", name, got.Message)
 			assert.Equal(t, want.Asked, got.Asked, name)
-			if rejection != nil {
+			if rejection != nil && want.Message != retiredMessage {
 				assert.True(t, strings.HasPrefix(got.Message, want.Message), "%s: %q does not begin with %q", name, got.Message, want.Message)
 			}
 
