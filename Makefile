@@ -3,7 +3,8 @@ export CGO_ENABLED := 0
 JAVAC := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/javac",javac)
 
 # Tools are built into bin/, apart from the library's own requirements.
-golangci-lint := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINT_VERSION := 2.12.2
+golangci-lint := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 benchstat := golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
 apidiff := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
@@ -28,10 +29,10 @@ test: jdk
 race: jdk
 	CGO_ENABLED=1 go test -race -short -timeout 20m ./loader/... ./classpath ./interp/...
 
-# Only the tests that "make test" leaves out.
+# Only the tests that "make test" leaves out. TESTFLAGS=-short tries fewer Spring Boot builds.
 e2e: files = $(shell grep -rl --include='*_test.go' '^//go:build.*e2e' .)
 e2e: real-programs
-	go test -tags e2e -timeout 25m $(sort $(dir $(files))) \
+	go test -tags e2e -timeout 25m $(TESTFLAGS) $(sort $(dir $(files))) \
 		-run "^($$(sed -n 's/^func \(Test[[:alnum:]]*\).*/\1/p' $(files) | paste -sd '|'))$$"
 
 lint: bin/golangci-lint
@@ -41,10 +42,9 @@ lint: bin/golangci-lint
 	bin/golangci-lint run --build-tags e2e
 
 # Running Java needs Linux; the libraries and the static commands do not.
+PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
 cross:
-	GOOS=linux GOARCH=arm64 go build -pgo=off -o /dev/null ./cmd/gojvm
-	GOOS=darwin GOARCH=arm64 go build -pgo=off -o /dev/null ./cmd/gojvm
-	GOOS=windows GOARCH=amd64 go build -pgo=off -o /dev/null ./cmd/gojvm
+	for p in $(PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off -o /dev/null ./cmd/gojvm || exit; done
 
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff
@@ -71,6 +71,13 @@ jdk:
 
 real-programs: jdk
 	@scripts/install $(REAL_PROGRAMS)
+
+# Compiling the linter takes minutes, and conda-forge has the same version built.
+ifneq ($(shell command -v micromamba),)
+bin/golangci-lint:
+	micromamba create -y -q -p "$(CURDIR)/bin/conda" -c conda-forge golangci-lint=$(LINT_VERSION)
+	ln -sf conda/bin/golangci-lint $@
+endif
 
 bin/%:
 	GOBIN="$(CURDIR)/bin" go install $($*)

@@ -98,7 +98,11 @@ func TestCloseFreesEverything(t *testing.T) {
 	time.Sleep(10 * time.Millisecond)
 	resourcesInUse(t)
 	before := resourcesInUse(t)
-	for range 100 {
+	cycles := 100
+	if testing.Short() {
+		cycles = 5
+	}
+	for range cycles {
 		cycle()
 	}
 	const slack = 1 << 20 // less than one VM takes

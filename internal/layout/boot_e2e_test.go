@@ -25,8 +25,8 @@ import (
 
 func TestWhichAgreesWithSpringBootsLauncher(t *testing.T) {
 	oracle := testjdk.Default(t).CompileDir(t, "testdata/BootOracle.java")
-	for _, version := range []string{testjdk.Boot2, testjdk.Boot3, testjdk.Boot4} {
-		for _, packaging := range []string{"jar", "war"} {
+	for version, packagings := range testjdk.BootBuilds() {
+		for _, packaging := range packagings {
 			t.Run(version+"/"+packaging, func(t *testing.T) {
 				built := testjdk.BootApp(t, version, packaging)
 				all := classNames(t, built)

@@ -19,6 +19,15 @@ const (
 	Boot4 = "4.0.0"
 )
 
+// BootBuilds gives the packagings to try of each version: all of them, or with -short one jar and one war.
+func BootBuilds() map[string][]string {
+	if testing.Short() {
+		return map[string][]string{Boot3: {"war"}, Boot4: {"jar"}}
+	}
+	both := []string{"jar", "war"}
+	return map[string][]string{Boot2: both, Boot3: both, Boot4: both}
+}
+
 // Testdata returns the path of a file in the module's testdata folder.
 func Testdata(name string) string {
 	_, file, _, _ := runtime.Caller(0)

@@ -50,8 +50,8 @@ func requirePredicted(t *testing.T, report *linkage.Report, run testjdk.Result) 
 }
 
 func TestWorkingSpringBootApplicationsHaveNoError(t *testing.T) {
-	for _, version := range []string{testjdk.Boot2, testjdk.Boot3, testjdk.Boot4} {
-		for _, packaging := range []string{"jar", "war"} {
+	for version, packagings := range testjdk.BootBuilds() {
+		for _, packaging := range packagings {
 			report := checkApplication(t, testjdk.BootApp(t, version, packaging))
 			assert.Greater(t, report.Classes, 10000)
 			assert.Empty(t, errorKinds(report), version+packaging)
