@@ -23,10 +23,8 @@ func cancelSoon(parent context.Context) (context.Context, func()) {
 
 // runnableJDKs runs a test on each installed JDK that a VM can use.
 func runnableJDKs(t *testing.T, test func(*testing.T, testjdk.JDK)) {
-	for _, jdk := range testjdk.All() {
-		if jdk.Release == 17 || jdk.Release == 21 || jdk.Release == 25 {
-			t.Run(jdk.Version, func(t *testing.T) { test(t, jdk) })
-		}
+	for _, jdk := range testjdk.Runnable() {
+		t.Run(jdk.Version, func(t *testing.T) { test(t, jdk) })
 	}
 }
 

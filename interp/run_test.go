@@ -68,10 +68,7 @@ func (vm *probedVM) webapp(label string) string {
 
 func TestMountedLoaders(t *testing.T) {
 	probe := testjdk.CompileProbe(t)
-	for _, jdk := range testjdk.All() {
-		if jdk.Release != 17 && jdk.Release != 21 && jdk.Release != 25 {
-			continue
-		}
+	for _, jdk := range testjdk.Runnable() {
 		for name, test := range map[string]func(*testing.T, *probedVM){
 			"encrypted": testEncryptedClasses, "isolated and stopped": testStoppedWebapp, "closed": testClosedSandbox,
 			"loaded by Go": testLoadedByGo, "failures": testRunMainFailures,

@@ -17,8 +17,8 @@ import (
 )
 
 func TestAgentsOnOtherReleases(t *testing.T) {
-	for _, jdk := range testjdk.All() {
-		if jdk.Release >= 17 && jdk.Release != testjdk.Default(t).Release {
+	for _, jdk := range testjdk.Runnable() {
+		if jdk.Release != testjdk.Default(t).Release {
 			t.Run(strconv.Itoa(jdk.Release), func(t *testing.T) { testAgentsAndAttach(t, jdk) })
 		}
 	}

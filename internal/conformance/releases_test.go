@@ -3,7 +3,6 @@
 package conformance_test
 
 import (
-	"slices"
 	"strconv"
 	"testing"
 
@@ -11,8 +10,8 @@ import (
 )
 
 func TestProgramsOnOtherReleases(t *testing.T) {
-	for _, jdk := range testjdk.All() {
-		if slices.Contains([]int{17, 21, 25}, jdk.Release) && jdk.Release != testjdk.Default(t).Release {
+	for _, jdk := range testjdk.Runnable() {
+		if jdk.Release != testjdk.Default(t).Release {
 			t.Run(strconv.Itoa(jdk.Release), func(t *testing.T) { comparePrograms(t, jdk) })
 		}
 	}

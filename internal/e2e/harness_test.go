@@ -25,7 +25,7 @@ func buildGojvm(t *testing.T) string {
 
 // oldestAndNewest returns one or two of the installed JDKs that programs run on.
 func oldestAndNewest(t *testing.T) []testjdk.JDK {
-	all := slices.DeleteFunc(testjdk.All(), func(j testjdk.JDK) bool { return !slices.Contains([]int{17, 21, 25}, j.Release) })
+	all := testjdk.Runnable()
 	require.NotEmpty(t, all, "no JDK 17, 21 or 25 is installed")
 	return slices.Compact([]testjdk.JDK{all[0], all[len(all)-1]})
 }

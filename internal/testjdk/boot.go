@@ -43,10 +43,8 @@ func BootApp(tb testing.TB, version, packaging string) string {
 	project := Read(tb, Testdata("bootapp"), "")
 	project["pom.xml"] = strings.NewReplacer("{{version}}", version, "{{packaging}}", packaging).Replace(project["pom.xml"])
 
-	cache, err := os.UserCacheDir()
-	require.NoError(tb, err)
 	key := sha256.Sum256(fmt.Append(nil, project)) // fmt sorts a map
-	cache = filepath.Join(cache, "gojvm-test", fmt.Sprintf("boot-%x", key[:6]))
+	cache := filepath.Join(cacheDir(tb), fmt.Sprintf("boot-%x", key[:6]))
 	archive := filepath.Join(cache, "shop-"+version+"."+packaging)
 	if _, err := os.Stat(archive); err == nil {
 		return archive
@@ -58,8 +56,7 @@ func BootApp(tb testing.TB, version, packaging string) string {
 	require.NoError(tb, err)
 	defer os.RemoveAll(dir)
 	Write(tb, dir, project)
-	r := Exec(tb, "mvn", "--batch-mode", "--quiet", "--file", dir, "-Dmaven.test.skip", "package")
-	require.Zero(tb, r.ExitCode, "mvn failed:\n%s%s", r.Stdout, r.Stderr)
+	maven(tb, "--file", dir, "-Dmaven.test.skip", "package")
 	require.NoError(tb, os.Rename(filepath.Join(dir, "target", "shop."+packaging), archive))
 	return archive
 }

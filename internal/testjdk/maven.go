@@ -11,6 +11,32 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// maven runs one mvn at a time, as packages are tested side by side and Maven does not lock its repository.
+func maven(tb testing.TB, args ...string) {
+	tb.Helper()
+	r := Exec(tb, "flock", append([]string{cacheDir(tb), "mvn", "--batch-mode", "--quiet"}, args...)...)
+	require.Zero(tb, r.ExitCode, "mvn failed:\n%s%s", r.Stdout, r.Stderr)
+}
+
+// cacheDir is where tests keep what Maven made for them.
+func cacheDir(tb testing.TB) string {
+	tb.Helper()
+	dir, err := os.UserCacheDir()
+	require.NoError(tb, err)
+	dir = filepath.Join(dir, "gojvm-test")
+	require.NoError(tb, os.MkdirAll(dir, 0o755))
+	return dir
+}
+
+// MavenJar returns the jar of one artifact, such as "a.b:c:1.0".
+func MavenJar(tb testing.TB, artifact string) string {
+	tb.Helper()
+	dir, parts := tb.TempDir(), strings.Split(artifact, ":")
+	require.Len(tb, parts, 3)
+	maven(tb, "dependency:copy", "-DoutputDirectory="+dir, "-Dartifact="+artifact)
+	return filepath.Join(dir, parts[1]+"-"+parts[2]+".jar")
+}
+
 // MavenJars returns a folder, which the caller must not change, with artifacts such
 // as "a.b:c:1.0" and what they depend on. Like BootApp it needs mvn, and keeps its results.
 func MavenJars(tb testing.TB, artifacts ...string) string {
@@ -25,17 +51,14 @@ func MavenJars(tb testing.TB, artifacts ...string) string {
 	}
 	pom += "</dependencies></project>"
 
-	cache, err := os.UserCacheDir()
-	require.NoError(tb, err)
 	key := sha256.Sum256([]byte(pom))
-	jars := filepath.Join(cache, "gojvm-test", fmt.Sprintf("jars-%x", key[:6]))
+	jars := filepath.Join(cacheDir(tb), fmt.Sprintf("jars-%x", key[:6]))
 	if _, err := os.Stat(jars); err == nil {
 		return jars
 	}
 	draft := fmt.Sprintf("%s.%d", jars, os.Getpid())
 	defer os.RemoveAll(draft)
-	r := Exec(tb, "mvn", "--batch-mode", "--quiet", "--file", Dir(tb, Files{"pom.xml": pom}), "-DoutputDirectory="+draft, "dependency:copy-dependencies")
-	require.Zero(tb, r.ExitCode, "mvn failed:\n%s%s", r.Stdout, r.Stderr)
+	maven(tb, "--file", Dir(tb, Files{"pom.xml": pom}), "-DoutputDirectory="+draft, "dependency:copy-dependencies")
 	_ = os.Rename(draft, jars) // another test may have been first
 	require.DirExists(tb, jars)
 	return jars

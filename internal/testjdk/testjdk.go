@@ -28,6 +28,11 @@ func Default(tb testing.TB) JDK {
 	return JDK{j}
 }
 
+// Runnable returns those of All on which gojvm runs programs.
+func Runnable() []JDK {
+	return slices.DeleteFunc(All(), func(j JDK) bool { return !slices.Contains([]int{17, 21, 25}, j.Release) })
+}
+
 // All returns one JDK of each release that is installed, oldest first. It
 // looks at the default, the list in GOJVM_TEST_JDKS, and the usual folders.
 func All() []JDK {

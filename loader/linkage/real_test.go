@@ -20,15 +20,6 @@ import (
 	"github.com/gojvm/gojvm/loader/linkage"
 )
 
-// fetch returns the jar with those Maven coordinates.
-func fetch(t *testing.T, coordinates string) string {
-	dir := t.TempDir()
-	r := testjdk.Exec(t, "mvn", "-q", "-B", "dependency:copy", "-DoutputDirectory="+dir, "-Dartifact="+coordinates)
-	require.Zero(t, r.ExitCode, r.Stdout)
-	parts := strings.Split(coordinates, ":")
-	return filepath.Join(dir, parts[1]+"-"+parts[2]+".jar")
-}
-
 func checkApplication(t *testing.T, name string) *linkage.Report {
 	var opts layout.Options
 	require.NoError(t, opts.Infer(name))
@@ -67,7 +58,7 @@ func TestSwappedLibrariesFailAsPredicted(t *testing.T) {
 		"org.springframework:spring-beans:6.0.0",
 	} {
 		t.Run(old, func(t *testing.T) {
-			jar := swap(t, testjdk.BootApp(t, testjdk.Boot3, "jar"), strings.Split(old, ":")[1], fetch(t, old))
+			jar := swap(t, testjdk.BootApp(t, testjdk.Boot3, "jar"), strings.Split(old, ":")[1], testjdk.MavenJar(t, old))
 			requirePredicted(t, checkApplication(t, jar), testjdk.Default(t).Java(t, "-XX:TieredStopAtLevel=1", "-jar", jar, "--shop.exit=true"))
 		})
 	}
@@ -99,7 +90,7 @@ func swap(t *testing.T, application, artifact, replacement string) string {
 func TestTomcatConfirmsAConstraintViolation(t *testing.T) {
 	classes := tokenClasses(t)
 	common := []string{
-		fetch(t, "org.apache.tomcat.embed:tomcat-embed-core:10.1.48"), fetch(t, "org.apache.tomcat:tomcat-annotations-api:10.1.48"),
+		testjdk.MavenJar(t, "org.apache.tomcat.embed:tomcat-embed-core:10.1.48"), testjdk.MavenJar(t, "org.apache.tomcat:tomcat-annotations-api:10.1.48"),
 		testjdk.Jar(t, "common.jar", under(classes, "api/"), under(classes, "model/")),
 	}
 	path := strings.Join(common, string(os.PathListSeparator))
@@ -122,7 +113,7 @@ func TestTomcatConfirmsAConstraintViolation(t *testing.T) {
 }
 
 func TestFelixConfirmsAConstraintViolation(t *testing.T) {
-	classes, felix := tokenClasses(t), fetch(t, "org.apache.felix:org.apache.felix.framework:7.0.5")
+	classes, felix := tokenClasses(t), testjdk.MavenJar(t, "org.apache.felix:org.apache.felix.framework:7.0.5")
 	start := func(dir string) testjdk.Result {
 		return testjdk.Default(t).Java(t, "-cp", felix, "testdata/RunBundle.java", dir, t.TempDir())
 	}

@@ -31,11 +31,7 @@ func TestRealBundlesResolveAsInFelix(t *testing.T) {
 		}
 	}
 
-	tools, jdk := t.TempDir(), testjdk.Default(t)
-	fetch := testjdk.Exec(t, "mvn", "-q", "dependency:copy", "-DoutputDirectory="+tools, "-Dmdep.stripVersion",
-		"-Dartifact=org.apache.felix:org.apache.felix.framework:7.0.5")
-	require.Zero(t, fetch.ExitCode, fetch.Stdout)
-	felix := filepath.Join(tools, "org.apache.felix.framework.jar")
+	felix, jdk := testjdk.MavenJar(t, "org.apache.felix:org.apache.felix.framework:7.0.5"), testjdk.Default(t)
 	real := jdk.Java(t, "-cp", felix, "testdata/Wires.java", dir, t.TempDir())
 	require.Zero(t, real.ExitCode, real.Stderr)
 	want := strings.Split(strings.TrimSpace(real.Stdout), "\n")
