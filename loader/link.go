@@ -56,7 +56,10 @@ func (c *Class) link(ctx context.Context, assume func(verifier.Assumption)) erro
 }
 
 func (c *Class) verify(ctx context.Context, file *classfile.Class, assume func(verifier.Assumption)) error {
-	err := verifier.Verify(file, hierarchy{ctx, c}, verifier.Options{Release: c.loader.system.release, Hidden: c.hidden, Assume: assume, Workspace: &c.loader.system.verifying})
+	s := c.loader.system
+	err := verifier.Verify(file, hierarchy{ctx, c}, verifier.Options{
+		Release: s.release, Hidden: c.hidden, Assume: assume, StartupName: s.startupName, Workspace: &s.verifying,
+	})
 	// A loader's error may wrap the verdict on another class, so only a bare one is this class's.
 	if rejection, ok := errors.AsType[*verifier.Error](err); ok && error(rejection) == err { //nolint:errorlint
 		return &Error{Kind: rejection.Kind.String(), Message: rejection.Error(), Detail: rejection, Class: c.name}

@@ -85,6 +85,7 @@ type System struct {
 	seed                         maphash.Seed
 	serial                       atomic.Uint64 // numbers modules and hidden classes
 	verifying                    verifier.Workspace
+	startupName                  func(name string) (int, bool) // nil in a VM, which cannot spare the time at its start
 
 	mu      sync.Mutex // guards changes to namespaces, constraints and seals, and the next two fields
 	loaders weakList[Loader]
@@ -137,6 +138,7 @@ func NewSystem(opts Options) (*System, error) {
 		}
 	}
 	if s.image != nil && !opts.Live {
+		s.startupName = s.startupNames()
 		if err := s.defineBootLayer(opts.AddModules); err != nil {
 			return nil, errors.Join(fmt.Errorf("reading the modules of %s: %w", opts.JDK.Home, err), s.Close())
 		}

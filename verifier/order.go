@@ -1,34 +1,49 @@
 package verifier
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gojvm/gojvm/classfile"
+)
 
 // An orderedMethod is a method's index, and the rank of its name.
-type orderedMethod struct{ index, rank int32 }
+type orderedMethod struct{ index, rank int }
 
 // fewMethods is the most methods for which the order among overloads is worth predicting.
 const fewMethods = 16
 
 // orderMethods predicts the order of HotSpot's method table, which decides the error for a class
-// with faults in several methods. That table is sorted by the addresses of the names. Those that
-// the JVM has built in come first; the rest depend on what it has loaded before. If they are new
-// to it, they are mostly allocated in the order of the constant pool.
+// with faults in several methods. That table is sorted by the addresses of the names.
 func (m *machine) orderMethods() []orderedMethod {
-	builtIn := [...]string{"<init>", "<clinit>", "finalize", "equals", "toString", "hashCode", "clone"}
 	methods := m.file.Methods
 	m.order = m.order[:0]
 	for i := range methods {
-		rank := slices.Index(builtIn[:], methods[i].Name())
-		if rank < 0 {
-			rank = len(builtIn) + methods[i].NameIndex()
-		}
-		m.order = append(m.order, orderedMethod{int32(i), int32(rank)})
+		m.order = append(m.order, orderedMethod{i, m.rankOfName(&methods[i])})
 	}
 	if len(methods) <= fewMethods {
 		quicksort(m.order)
 	} else {
-		slices.SortStableFunc(m.order, func(a, b orderedMethod) int { return int(a.rank - b.rank) })
+		slices.SortStableFunc(m.order, func(a, b orderedMethod) int { return cmp.Compare(a.rank, b.rank) })
 	}
 	return m.order
+}
+
+// rankOfName stands for the name's address. Names that the JVM has built in come first, then
+// those that it starts with. New ones are mostly allocated in the order of the constant pool.
+func (m *machine) rankOfName(method *classfile.Member) int {
+	const firstNew = 1 << 30
+	builtIn := [...]string{"<init>", "<clinit>", "finalize", "equals", "toString", "hashCode", "clone"}
+	name := method.Name()
+	if rank := slices.Index(builtIn[:], name); rank >= 0 {
+		return rank
+	}
+	if m.opts.StartupName != nil {
+		if turn, known := m.opts.StartupName(name); known {
+			return len(builtIn) + turn
+		}
+	}
+	return firstNew + method.NameIndex()
 }
 
 // quicksort is Hoare's, around the median of three. It is not stable, and leaves overloads as HotSpot's sort does.

@@ -12,7 +12,7 @@ import (
 )
 
 // Each method needs an interface of its own, so the classes that are asked for show the order.
-// Only one name is not built into HotSpot, since the order of two such would be chance.
+// One name is new to HotSpot, and one is from its class-data archive: the order of two such would be chance.
 func TestMethodsAreVerifiedInHotSpotsOrder(t *testing.T) {
 	const most = 16
 	library := testjdk.Files{}
@@ -27,7 +27,7 @@ func TestMethodsAreVerifiedInHotSpotsOrder(t *testing.T) {
 	for range 100 * *scale {
 		b := classfile.NewBuilder(classfile.Java8, classfile.AccPublic, "T", "java/lang/Object")
 		for i := range 1 + r.IntN(most) {
-			name := pick(r, "finalize", "equals", "toString", "hashCode", "clone", "unheardOf", "unheardOf", "unheardOf")
+			name := pick(r, "finalize", "equals", "toString", "hashCode", "clone", "flatMap", "flatMap", "unheardOf", "unheardOf")
 			b.AddMethod(0, name, fmt.Sprintf("()Lp/I%d;", i)).NewCode(1, 1).Op(classfile.OpAload0).Op(classfile.OpAreturn)
 		}
 		data, err := b.Bytes()

@@ -22,6 +22,11 @@ type Options struct {
 	// Assume, if set, is told of each assumption about a [Missing] class.
 	Assume func(Assumption)
 
+	// StartupName, if set, says whether a JVM knows a name before it loads the application, and
+	// as which in turn. HotSpot verifies methods of such names first, which decides the error
+	// for a class with faults in several.
+	StartupName func(name string) (turn int, known bool)
+
 	// Workspace, if set, spares most of the allocation when many classes are verified.
 	Workspace *Workspace
 }
