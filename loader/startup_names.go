@@ -17,7 +17,7 @@ func (s *System) startupNames() func(name string) (turn int, known bool) {
 	}
 }
 
-// readStartupNames numbers, by hash, the names in the classes of HotSpot's class-data archive.
+// readStartupNames numbers, by hash, what look like method names in the classes of HotSpot's class-data archive.
 // They only refine a prediction, so it passes over what it cannot read.
 func (s *System) readStartupNames() map[uint64]int {
 	list, _ := s.jdk.ReadFile("lib/classlist")
@@ -25,18 +25,21 @@ func (s *System) readStartupNames() map[uint64]int {
 	if base == nil {
 		return nil
 	}
-	turns := map[uint64]int{}
-	for name := range strings.FieldsSeq(string(list)) {
-		data, err := base.ReadFile(name + ".class")
-		if err != nil {
+	turns := make(map[uint64]int, 20_000)
+	var buffer []byte
+	for line := range strings.Lines(string(list)) {
+		name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		entry, found := base.Find(name + ".class")
+		if !found {
 			continue
 		}
-		class, err := classfile.Parse(data)
+		buffer, _ = entry.AppendTo(buffer[:0])
+		class, err := classfile.Parse(buffer)
 		if err != nil {
 			continue
 		}
 		for i := range class.Pool.Len() {
-			if text := class.Pool.UTF8(i); text != "" && !strings.ContainsAny(text, "(/") {
+			if text := class.Pool.UTF8(i); text != "" && text[0] >= '_' && !strings.Contains(text, "/") {
 				if hash := maphash.String(s.seed, text); turns[hash] == 0 {
 					turns[hash] = len(turns) + 1
 				}
