@@ -27,19 +27,20 @@ test: jdk
 
 # The race detector needs cgo, though gojvm does not.
 race: jdk
-	CGO_ENABLED=1 go test -race -short -timeout 20m ./loader/... ./classpath ./interp/...
+	CGO_ENABLED=1 go test -race -short -timeout 20m ./interp/... ./loader/... ./classpath
 
-# Only the tests that "make test" leaves out. TESTFLAGS=-short tries fewer Spring Boot builds.
+# Only the tests that "make test" leaves out. TESTFLAGS=-short omits the longest.
 e2e: files = $(shell grep -rl --include='*_test.go' '^//go:build.*e2e' .)
 e2e: real-programs
 	go test -tags e2e -timeout 25m $(TESTFLAGS) $(sort $(dir $(files))) \
 		-run "^($$(sed -n 's/^func \(Test[[:alnum:]]*\).*/\1/p' $(files) | paste -sd '|'))$$"
 
+# With the command's profile on, the analyzers would go through each of its dependencies twice.
 lint: bin/golangci-lint
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go build ./...
-	go vet -tags e2e ./...
-	bin/golangci-lint run --build-tags e2e
+	go vet -pgo=off -tags e2e ./...
+	GOFLAGS="$$(go env GOFLAGS) -pgo=off" bin/golangci-lint run --build-tags e2e
 
 # Running Java needs Linux; the libraries and the static commands do not.
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64

@@ -61,6 +61,7 @@ func TestImageLookups(t *testing.T) {
 }
 
 func TestCompressedImages(t *testing.T) {
+	testjdk.Long(t)
 	t.Parallel()
 	jdk := testjdk.Default(t)
 	original, _ := jdk.Image(t).Module("java.base")

@@ -147,6 +147,7 @@ func TestBrokenJarsNameTheCause(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	testjdk.Long(t)
 	plain := testjdk.Zip(t, files{"A.class": "good"})
 	t.Run("entry size", func(t *testing.T) {
 		_, err := mustJar(t, patch(plain, "PK\x01\x02", 24, "\x00\x00\x00\x40")).ReadFile("A.class")

@@ -43,6 +43,7 @@ func copyOfCheckout(t *testing.T) string {
 }
 
 func TestModuleOutsideTheCheckout(t *testing.T) {
+	testjdk.Long(t)
 	repository, module := copyOfCheckout(t), testjdk.Dir(t, testjdk.Read(t, "testdata/consumer", ""))
 	// The dependencies come from the module cache, and the project's copy stays out of it.
 	runIn(t, ".", "go", "mod", "download")
@@ -63,6 +64,7 @@ com.fasterxml.jackson.core.JsonParseException`, runIn(t, module, "go", "run", ".
 }
 
 func TestSingleBinary(t *testing.T) {
+	testjdk.Long(t)
 	root := t.TempDir()
 	t.Setenv("GOFLAGS", "-trimpath") // so that the build cache serves each copy
 	runIn(t, copyOfCheckout(t), "examples/standalone/build", guava, filepath.Join(root, "camel"))

@@ -11,11 +11,13 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	cf "github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/internal/testjdk"
 )
 
 var hierarchies = flag.Int("hierarchies", 150, "how many random hierarchies to compare with HotSpot")
 
 func TestRandomHierarchiesLinkAsOnHotSpot(t *testing.T) {
+	testjdk.Long(t)
 	for _, jdk := range runnableJDKs() {
 		t.Run(fmt.Sprint(jdk.Release), func(t *testing.T) {
 			var scenarios []scenario

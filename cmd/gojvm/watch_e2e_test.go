@@ -92,6 +92,7 @@ func footprintOf(t *testing.T, vm *interp.VM) footprint {
 }
 
 func TestWatchingSpringBootUnderLoad(t *testing.T) {
+	testjdk.Long(t)
 	vm, url := startShop(t)
 	server, err := control.Listen(vm)
 	require.NoError(t, err)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestProgramsOnOtherReleases(t *testing.T) {
+	testjdk.Long(t)
 	for _, jdk := range testjdk.Runnable() {
 		if jdk.Release != testjdk.Default(t).Release {
 			t.Run(strconv.Itoa(jdk.Release), func(t *testing.T) { comparePrograms(t, jdk) })

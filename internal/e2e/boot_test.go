@@ -144,6 +144,7 @@ func measure(t *testing.T) footprint {
 
 // The VM is in the test's own process, where its heap and goroutines can be counted.
 func TestSpringBootLevelsOffUnderLoad(t *testing.T) {
+	testjdk.Long(t)
 	const requests, rounds = 20_000, 4
 	defer debug.SetGCPercent(debug.SetGCPercent(200))
 	jar, out, ended := testjdk.BootApp(t, testjdk.Boot3, "jar"), &transcript{}, make(chan error, 1)

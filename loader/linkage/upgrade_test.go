@@ -122,6 +122,7 @@ func compileUpgrades(t *testing.T) (built, deployed testjdk.Files) {
 }
 
 func TestUpgradesAreJudgedAsTheyRun(t *testing.T) {
+	testjdk.Long(t)
 	built, deployed := compileUpgrades(t)
 	args := []string{"testdata/RunEach.java", testjdk.Jar(t, "app.jar", under(built, "app")), testjdk.Jar(t, "lib.jar", under(deployed, "lib"))}
 	for i := range upgrades {
