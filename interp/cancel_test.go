@@ -23,7 +23,11 @@ func cancelSoon(parent context.Context) (context.Context, func()) {
 
 // runnableJDKs runs a test on each installed JDK that a VM can use.
 func runnableJDKs(t *testing.T, test func(*testing.T, testjdk.JDK)) {
-	for _, jdk := range testjdk.Runnable() {
+	jdks := testjdk.Runnable()
+	if testing.Short() && len(jdks) > 1 {
+		jdks = jdks[len(jdks)-1:]
+	}
+	for _, jdk := range jdks {
 		t.Run(jdk.Version, func(t *testing.T) { test(t, jdk) })
 	}
 }
