@@ -121,9 +121,6 @@ func (c *Class) Pool() *Pool { return c.pool.Load() }
 // Source says where the bytes came from.
 func (c *Class) Source() Origin { return c.origin }
 
-// Domain returns DefineOptions.Domain.
-func (c *Class) Domain() any { return c.domain }
-
 // IsInterface reports whether the class is an interface.
 func (c *Class) IsInterface() bool { return c.flags.Has(classfile.AccInterface) }
 
@@ -135,9 +132,6 @@ func (c *Class) IsPrimitive() bool { return c.primitive != 0 }
 
 // IsHidden reports whether the class was defined as hidden.
 func (c *Class) IsHidden() bool { return c.hidden }
-
-// IsTrusted reports whether the class is exempt from verification.
-func (c *Class) IsTrusted() bool { return c.trusted }
 
 // IsAssumed reports whether the class is a stand-in for a missing one; see Options.AssumeMissing.
 func (c *Class) IsAssumed() bool { return c.assumed }

@@ -24,11 +24,6 @@ func originOf(e classpath.Entry) Origin { return Origin{e.Location(), e.Source()
 // DefineOptions qualify a definition. The zero value is an ordinary class of unknown origin.
 type DefineOptions struct {
 	Source Origin
-	// Domain is kept for Class.Domain. A VM puts the protection domain here.
-	Domain any
-	// Trusted skips the format check and verification, and lets a subclass of the JDK's
-	// MagicAccessorImpl skip access checks. It is only for bytes that the JDK itself generates.
-	Trusted bool
 
 	// Hidden keeps the class out of the namespace and gives it a unique name.
 	Hidden bool
@@ -38,6 +33,14 @@ type DefineOptions struct {
 	Nestmate bool
 	// Strong keeps a hidden class alive for as long as its loader.
 	Strong bool
+
+	// For a VM only:
+
+	// Domain is kept for Class.Domain. A VM puts the protection domain here.
+	Domain any
+	// Trusted skips the format check and verification, and lets a subclass of the JDK's
+	// MagicAccessorImpl skip access checks. It is only for bytes that the JDK itself generates.
+	Trusted bool
 
 	ofJDK bool   // read from the JDK's own image or rt.jar
 	basis []byte // see Pool

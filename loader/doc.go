@@ -12,4 +12,7 @@
 // policy or hook runs, and no load waits for another goroutine's. A call that may load
 // passes its context, or one derived from it, to policies and hooks, which must use that
 // one when they call back: it is how circular hierarchies are noticed.
+//
+// Members marked "For a VM only" serve package interp. A policy or a tool needs none of
+// them, and must not change through them the state of a system that a VM runs.
 package loader

@@ -33,14 +33,6 @@ func (p *Pool) File() *classfile.Class { return p.file }
 // Holder returns the class that the pool belongs to.
 func (p *Pool) Holder() *Class { return p.class }
 
-// Declaration returns one of the holder's methods as File has it.
-func (p *Pool) Declaration(m *Method) *classfile.Member {
-	if p.positions != nil {
-		return &p.file.Methods[p.positions[m.index]]
-	}
-	return &p.file.Methods[m.index]
-}
-
 // Class resolves a Class constant (JVMS §5.4.3.1). A LinkageError is remembered; other failures are tried again.
 func (p *Pool) Class(ctx context.Context, index int) (*Class, error) {
 	if p.file.Pool.Tag(index) != classfile.TagClass {

@@ -14,19 +14,6 @@ type Redefinition struct{ pool *Pool }
 // IsModifiable reports whether the class can be redefined: whether it has a class file, and is not hidden.
 func (c *Class) IsModifiable() bool { return c.Pool() != nil && !c.hidden }
 
-// Basis returns the class file as it was before Hooks.Retransform, which is where a
-// retransformation starts. It is nil if File is. The caller must not change it.
-func (c *Class) Basis() []byte {
-	switch p := c.Pool(); {
-	case p == nil:
-		return nil
-	case p.basis != nil:
-		return p.basis
-	default:
-		return p.file.Bytes()
-	}
-}
-
 // Redefine links the class and checks a new class file for it, as the JVM TI's RedefineClasses
 // does: code, constants and most attributes may change, and the shape of the class may not.
 // A change of shape is an UnsupportedOperationException. The class stays as it is until Commit.
@@ -61,20 +48,6 @@ func (c *Class) Redefine(ctx context.Context, data, basis []byte) (Redefinition,
 		return Redefinition{}, err
 	}
 	return Redefinition{next}, nil
-}
-
-// Pool returns what will be the class's run-time constant pool.
-func (r Redefinition) Pool() *Pool { return r.pool }
-
-// Commit gives the class its new File and Pool. Its Fields and Methods stay the same
-// values, and earlier pools stay usable. The classes of a running VM are the VM's to commit.
-func (r Redefinition) Commit() {
-	c := r.pool.class
-	c.Fields() // the tables keep the order of the first file
-	for _, m := range c.Methods() {
-		m.flags.Store(uint32(r.pool.Declaration(m).Flags))
-	}
-	c.pool.Store(r.pool)
 }
 
 // The flags that have a meaning (JVMS tables 4.1-B, 4.5-A and 4.6-A).

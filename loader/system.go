@@ -32,11 +32,6 @@ type Options struct {
 	FS fs.FS
 	// Preview accepts classes that use the JDK's preview features.
 	Preview bool
-
-	// Live leaves the boot layer to a VM, whose class library calls Loader.DefineModule.
-	// Until it defines java.base, the bootstrap loader serves that module alone and
-	// module boundaries are not checked. Otherwise NewSystem builds the layer itself.
-	Live bool
 	// AddModules names root modules beyond the default ones, as --add-modules does. It is ignored if Live is set.
 	AddModules []string
 
@@ -46,6 +41,13 @@ type Options struct {
 	AssumeMissing func(name string) bool
 
 	Hooks Hooks
+
+	// For a VM only:
+
+	// Live leaves the boot layer to a VM, whose class library calls Loader.DefineModule.
+	// Until it defines java.base, the bootstrap loader serves that module alone and
+	// module boundaries are not checked. Otherwise NewSystem builds the layer itself.
+	Live bool
 }
 
 // Hooks let a VM or tool take part in loading. Each may be nil, and may be called from many goroutines.
@@ -54,18 +56,21 @@ type Hooks struct {
 	// It must not change data. The name is empty if the caller of Define gave none. Replaced
 	// bytes are always verified. Hidden classes, and those that Define is told to trust, are not offered.
 	Transform func(ctx context.Context, l *Loader, name string, data []byte, opts DefineOptions) ([]byte, error)
-	// Retransform is like Transform and follows it, but what it does can be undone: see Class.Basis.
-	Retransform func(ctx context.Context, l *Loader, name string, data []byte, opts DefineOptions) ([]byte, error)
 	// Defined is told of each new class but arrays, once. Other goroutines may already be using it.
 	Defined func(ctx context.Context, c *Class)
+	// DescribeLoader words a loader made by NewLoader for messages, as in "com.Foo @1b6d3586".
+	// If it returns "", the loader's name is used, in single quotes.
+	DescribeLoader func(l *Loader) string
+
+	// For a VM only:
+
+	// Retransform is like Transform and follows it, but what it does can be undone: see Class.Basis.
+	Retransform func(ctx context.Context, l *Loader, name string, data []byte, opts DefineOptions) ([]byte, error)
 	// Fallback defines what a built-in loader cannot: a class in a signed jar, or in a
 	// module that is not in the JDK's image. Without it signatures are not checked.
 	Fallback func(ctx context.Context, l *Loader, name string) (*Class, error)
 	// Failed may replace the error with which a policy has ended the search for a class.
 	Failed func(ctx context.Context, name string, err error) error
-	// DescribeLoader words a loader made by NewLoader for messages, as in "com.Foo @1b6d3586".
-	// If it returns "", the loader's name is used, in single quotes.
-	DescribeLoader func(l *Loader) string
 	// ModuleHash gives the identity hash by which messages tell unnamed modules apart.
 	ModuleHash func(m *Module) uint32
 }
