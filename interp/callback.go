@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/callers"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
@@ -73,12 +74,12 @@ func (c callback) serve(vm *VM, t *machine.Thread, m *heap.Method, args machine.
 	if err != nil {
 		return heap.Value{}, thrownIfMismatch(t, err, machine.IllegalArgumentException)
 	}
-	loan := t.Lend()
+	ctx := callers.OpenContext(t)
 	if c.takesContext {
-		in[0] = reflect.ValueOf(loan)
+		in[0] = reflect.ValueOf(ctx)
 	}
 	result, failure := c.call(in)
-	switch err := loan.Reclaim(); {
+	switch err := ctx.Close(); {
 	case err != nil:
 		return heap.Value{}, err
 	case failure != nil:

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/callers"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
@@ -134,7 +136,7 @@ func (f *follower) tell(call *Invocation, e event) {
 		return
 	}
 	call.changes = changes{}
-	fault := f.lend(func(loan *machine.Loan) error { return e(advice)(loan, call) })
+	fault := f.runHost(func(ctx context.Context) error { return e(advice)(ctx, call) })
 	if fault == nil {
 		fault = f.change(call)
 	}
@@ -142,24 +144,24 @@ func (f *follower) tell(call *Invocation, e event) {
 		return
 	}
 	fault = fmt.Errorf("a listener of %s: %w", call, fault)
-	_ = f.lend(func(*machine.Loan) error { // a fault of Fault has nowhere to go
+	_ = f.runHost(func(context.Context) error { // a fault of Fault has nowhere to go
 		call.watch.report(advice, fault)
 		return nil
 	})
 }
 
-// lend runs code of the host's while the thread stands aside.
-func (f *follower) lend(run func(*machine.Loan) error) (err error) {
-	loan := f.t.Lend()
+// runHost runs code of the host's, which may call back on the thread.
+func (f *follower) runHost(run func(context.Context) error) (err error) {
+	ctx := callers.OpenContext(f.t)
 	defer func() {
 		if p := recover(); p != nil {
 			err = &PanicError{p, string(debug.Stack())}
 		}
-		if halted := loan.Reclaim(); halted != nil {
+		if halted := ctx.Close(); halted != nil {
 			err = halted
 		}
 	}()
-	return run(loan)
+	return run(ctx)
 }
 
 func (f *follower) change(call *Invocation) error {

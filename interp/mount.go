@@ -52,7 +52,7 @@ func (m *Mount) Reload(l *loader.Loader) error {
 	}
 	for before := m.loader.Load(); before != nil; before = m.loader.Load() {
 		if m.loader.CompareAndSwap(before, l) {
-			m.vm.machine.RenewPool()
+			m.vm.callers.Renew()
 			return nil
 		}
 	}
@@ -65,6 +65,6 @@ func (m *Mount) Reload(l *loader.Loader) error {
 // replaced, so that their ThreadLocals do not keep it.
 func (m *Mount) Close() {
 	if m.loader.Swap(nil) != nil {
-		m.vm.machine.RenewPool()
+		m.vm.callers.Renew()
 	}
 }

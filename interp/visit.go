@@ -11,7 +11,7 @@ import (
 
 // visit is how every call enters the VM. The call is about the class subject, unless that is nil.
 func (vm *VM) visit(ctx context.Context, subject *heap.Class, body func(*machine.Thread) (Value, error)) (result Value, err error) {
-	err = vm.machine.Visit(ctx, func(t *machine.Thread) (err error) {
+	err = vm.callers.Call(ctx, func(t *machine.Thread) (err error) {
 		if subject != nil && !subject.Permanent && !vm.isBuiltIn(subject.Def.Loader()) {
 			defer t.SwapContextLoader(t.SwapContextLoader(machine.LoaderObject(subject.Def.Loader())))
 		}
@@ -41,6 +41,6 @@ func (vm *VM) isBuiltIn(l *loader.Loader) bool {
 //
 // Other calls each borrow a thread from a pool.
 func (vm *VM) Hold(ctx context.Context) (held context.Context, release context.CancelFunc, err error) {
-	held, release, err = vm.machine.Hold(ctx)
+	held, release, err = vm.callers.Hold(ctx)
 	return held, release, vm.publicError(err)
 }

@@ -11,11 +11,14 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/gojvm/gojvm/interp/internal/callers"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
 	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
 	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
+	"github.com/gojvm/gojvm/interp/internal/profiler"
+	"github.com/gojvm/gojvm/interp/internal/sysinfo"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -25,6 +28,7 @@ const defaultStackSize = 1 << 20
 // classes, static fields, threads, standard streams and system properties.
 type VM struct {
 	machine *machine.VM
+	callers *callers.Pool
 	main    atomic.Pointer[machine.Thread] // the thread that booted the VM, until Run takes it
 
 	natives   map[string]callback
@@ -58,7 +62,7 @@ func New(config Config) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	vm.machine, vm.writeProfile = m, startProfile(m, config.CPUProfile)
+	vm.machine, vm.callers, vm.writeProfile = m, callers.NewPool(m), startProfile(m, config.CPUProfile)
 	m.OnClose(vm.goErrors.forget)
 	m.OnClose(vm.watches.shut)
 	if err := config.equip(m); err != nil {
@@ -88,7 +92,7 @@ func startProfile(m *machine.VM, to io.Writer) (write func() error) {
 	if to == nil {
 		return func() error { return nil }
 	}
-	writeTo := m.StartProfile()
+	writeTo := profiler.Start(m)
 	return sync.OnceValue(func() error { return writeTo(to) })
 }
 
@@ -147,7 +151,7 @@ func (c *Config) options() (machine.Options, error) {
 		Loading:    loader.Options{JDK: jdk, ClassPath: c.ClassPath, ExtDirs: c.ExtDirs, BootAppend: c.BootClassPath, Preview: c.Preview},
 		Natives:    natives.Registry(),
 		Properties: c.properties(), Arguments: c.InputArguments, SystemAssertions: c.SystemAssertions,
-		MaxHeap: cmp.Or(c.MaxHeap, machine.DefaultMaxHeap(c.InputArguments)), StackSize: cmp.Or(c.StackSize, defaultStackSize),
+		MaxHeap: cmp.Or(c.MaxHeap, sysinfo.DefaultMaxHeap(c.InputArguments)), StackSize: cmp.Or(c.StackSize, defaultStackSize),
 		Stdin: cmp.Or[io.Reader](c.Stdin, strings.NewReader("")), Stdout: cmp.Or(c.Stdout, io.Discard), Stderr: cmp.Or(c.Stderr, io.Discard),
 		ClassLoaded: c.ClassLoaded,
 	}

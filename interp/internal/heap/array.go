@@ -46,3 +46,9 @@ func CopyElements(to *Object, toIndex int, from *Object, fromIndex, n int) {
 		copy(unsafe.Slice((*byte)(target), n<<c.elementShift), unsafe.Slice((*byte)(source), n<<c.elementShift))
 	}
 }
+
+// The values of String.coder, which say how the string's array of bytes is read.
+const (
+	Latin1 = 0
+	UTF16  = 1
+)

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -16,14 +17,14 @@ type Heap struct {
 	noDispatch *DispatchTable
 
 	mu    sync.Mutex
-	types map[pointerMap]goType
+	types map[pointerMap]goruntime.Type
 }
 
 // New returns the heap for the classes of a system.
 func New(system *loader.System) *Heap {
 	return &Heap{
 		system:     system,
-		types:      map[pointerMap]goType{},
+		types:      map[pointerMap]goruntime.Type{},
 		noDispatch: &DispatchTable{entries: make([]DispatchEntry, 1)},
 	}
 }
@@ -144,7 +145,7 @@ func (c *Class) Method(name, descriptor string) *Method {
 // AllocateMirror returns a zeroed java.lang.Class object with room for c's static fields.
 func (c *Class) AllocateMirror(classClass *Class) *Object {
 	words := classClass.words + c.staticWords
-	mirror := (*Object)(mallocgc(uintptr(len(words))*wordSize, c.heap.typeFor(words), true))
+	mirror := (*Object)(goruntime.Allocate(uintptr(len(words))*wordSize, c.heap.typeFor(words)))
 	mirror.class = classClass
 	SetPeer(mirror, c)
 	return mirror

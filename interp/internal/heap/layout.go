@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 )
 
 // hasPeer lists the JDK classes whose instances have a hidden word for Peer.
@@ -73,7 +74,7 @@ func (c *Class) layOutFields() {
 
 // instanceType is found at the first allocation, because most classes never have
 // instances and a Go type is dear.
-func (c *Class) instanceType() goType {
+func (c *Class) instanceType() goruntime.Type {
 	t := c.heap.typeFor(c.words)
 	atomic.StorePointer(&c.goType, unsafe.Pointer(t))
 	return t

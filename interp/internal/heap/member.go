@@ -147,8 +147,8 @@ type Code struct {
 	// Member and Pool are what it was translated from. They are nil in a stub.
 	Member *classfile.Member
 	Pool   *loader.Pool
-	// Aside says that the machine has it on its list of code that no method may point to.
-	Aside bool
+	// Tracked says that the machine has it on its list of code that no method may point to.
+	Tracked bool
 }
 
 // Slots is the size of the frame.

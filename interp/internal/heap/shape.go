@@ -7,17 +7,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 )
-
-// mallocgc is what new and make call. reflect.New would reach it too, after
-// looking up the pointer type, which costs as much as the allocation.
-//
-//go:linkname mallocgc runtime.mallocgc
-func mallocgc(size uintptr, t goType, zeroed bool) unsafe.Pointer
-
-// A goType is the runtime's description of an allocation: it tells the
-// collector which words are pointers. It is nil if none is.
-type goType unsafe.Pointer
 
 // A pointerMap has a letter for each word of an object. Go keeps every type for
 // ever, so objects get their types by this map and never by class.
@@ -29,9 +21,8 @@ const (
 	headerWords = pointerWord + scalarWord
 )
 
-func goTypeOf(fields []reflect.StructField) goType {
-	t := reflect.StructOf(fields)
-	return goType(reflect.ValueOf(t).UnsafePointer())
+func goTypeOf(fields []reflect.StructField) goruntime.Type {
+	return goruntime.TypeOf(reflect.StructOf(fields))
 }
 
 // run is a struct field of n words of one sort.
@@ -43,7 +34,7 @@ func run(position int, word string, n int) reflect.StructField {
 	return reflect.StructField{Name: "F" + strconv.Itoa(position), Type: reflect.ArrayOf(n, element)}
 }
 
-func (h *Heap) typeFor(words pointerMap) goType {
+func (h *Heap) typeFor(words pointerMap) goruntime.Type {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	t := h.types[words]
@@ -73,9 +64,9 @@ func arrayBucket(length int) (bucket, capacity int) {
 	return shift<<lengthBits + rounded - min(shift, 1), rounded << shift
 }
 
-func (h *Heap) refArrayType(length int) (t goType, size uintptr) {
+func (h *Heap) refArrayType(length int) (t goruntime.Type, size uintptr) {
 	bucket, capacity := arrayBucket(length)
-	t = goType(atomic.LoadPointer(&h.arrayTypes[bucket]))
+	t = goruntime.Type(atomic.LoadPointer(&h.arrayTypes[bucket]))
 	if t == nil {
 		fields := []reflect.StructField{run(0, pointerWord, 1), run(1, scalarWord, 1)}
 		if capacity > 0 {
@@ -92,11 +83,11 @@ func (h *Heap) refArrayType(length int) (t goType, size uintptr) {
 //
 //go:norace
 func (c *Class) Allocate() *Object {
-	t := goType(atomic.LoadPointer(&c.goType))
+	t := goruntime.Type(atomic.LoadPointer(&c.goType))
 	if t == nil && c.scanned {
 		t = c.instanceType()
 	}
-	o := (*Object)(mallocgc(c.Size, t, true))
+	o := (*Object)(goruntime.Allocate(c.Size, t))
 	o.class = c
 	return o
 }
@@ -105,12 +96,12 @@ func (c *Class) Allocate() *Object {
 //
 //go:norace
 func (c *Class) AllocateArray(length int) *Object {
-	var t goType
+	var t goruntime.Type
 	size := (c.ArraySize(length) + wordSize - 1) &^ (wordSize - 1)
 	if c.Component.Kind == KindRef {
 		t, size = c.heap.refArrayType(length)
 	}
-	o := (*Object)(mallocgc(size, t, true))
+	o := (*Object)(goruntime.Allocate(size, t))
 	o.class, o.length = c, int32(length)
 	return o
 }

@@ -44,13 +44,12 @@ func (f Frame) Line() int {
 func (t *Thread) Frames() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		var above *heap.Method
-		for depth := t.depth(); depth > 0; depth-- {
-			fr := t.frames[depth]
-			m := fr.code.Method
-			if m == nil || m == above && fr.code.IsStub() { // a gateway, or a replacement that called its original
+		for fr := range t.Stack.Frames() {
+			m := fr.Code.Method
+			if m == above && fr.Code.IsStub() { // a replacement that called its original
 				continue
 			}
-			if above = m; !yield(Frame{fr.code, fr.in.PC()}) {
+			if above = m; !yield(Frame{fr.Code, fr.In.PC()}) {
 				return
 			}
 		}
@@ -60,8 +59,8 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 // FramesWithSlots yields the frames of methods with their slots, which start with the arguments.
 func (t *Thread) FramesWithSlots() iter.Seq2[Frame, []heap.Value] {
 	return func(yield func(Frame, []heap.Value) bool) {
-		for fr, slots := range t.activations() {
-			if fr.code.Method != nil && !yield(Frame{fr.code, fr.in.PC()}, slots) {
+		for fr, slots := range t.Stack.FramesWithSlots() {
+			if !yield(Frame{fr.Code, fr.In.PC()}, slots) {
 				return
 			}
 		}
@@ -79,7 +78,7 @@ type backtrace struct {
 
 // backtrace leaves out the frames that are making a throwable of class c, unless that is nil.
 func (t *Thread) backtrace(limit int, c *heap.Class) backtrace {
-	trace, hiddenTop := make([]Frame, 0, min(limit, t.depth())), false
+	trace, hiddenTop := make([]Frame, 0, min(limit, t.Stack.Depth())), false
 	for f := range t.Frames() {
 		m := f.Method()
 		if c != nil && len(trace) == 0 && c.IsSubtypeOf(m.Class) && (m.Def.Name() == "<init>" || m.Def.Name() == "fillInStackTrace") {

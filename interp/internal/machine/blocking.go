@@ -8,9 +8,6 @@ import (
 
 // signals is what other goroutines use to get a thread's attention.
 type signals struct {
-	// limit is the one word that a running thread polls, at calls and taken
-	// branches. It holds the end of the stack, or zero to ask for answerPoll.
-	limit atomic.Uintptr
 	// unsampled is the processor time, in nanoseconds, that the profiler has yet to charge to a stack.
 	unsampled atomic.Int64
 
@@ -29,9 +26,9 @@ type inspection struct {
 	done chan struct{}
 }
 
-// answerPoll serves whoever set limit to zero.
+// answerPoll serves whoever has requested a poll.
 func (t *Thread) answerPoll() error {
-	t.limit.Store(t.stackEnd())
+	t.Stack.AcceptPoll()
 	t.sample()
 	t.mu.Lock()
 	t.serveInspections()
@@ -45,7 +42,7 @@ func (t *Thread) answerPoll() error {
 // stopError says why the thread must stop running Java code, if it must.
 func (t *Thread) stopError() error {
 	if t.vm.halted.Load() {
-		t.limit.Store(0)
+		t.Stack.RequestPoll()
 		return ErrHalted
 	}
 	if t.isOverdue() {
@@ -56,7 +53,7 @@ func (t *Thread) stopError() error {
 
 // stop makes the thread notice stopError, whatever it is doing.
 func (t *Thread) stop() {
-	t.limit.Store(0)
+	t.Stack.RequestPoll()
 	t.signal()
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -93,13 +90,14 @@ func (t *Thread) inspect(look func()) {
 	}
 	request := inspection{look, make(chan struct{})}
 	t.inspector = append(t.inspector, request)
-	t.limit.Store(0)
+	t.Stack.RequestPoll()
 	t.mu.Unlock()
-	t.attend()
+	t.answerIfIdle()
 	<-request.done
 }
 
-func (t *Thread) isBlocked() bool {
+// IsBlocked reports whether the thread is in a blocking call. Any goroutine may ask.
+func (t *Thread) IsBlocked() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.blocked

@@ -4,28 +4,21 @@ import (
 	"unsafe"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/loader"
 )
 
-// A callSite is what a call instruction has learnt. It never changes, so threads
-// that race with a rewrite of the instruction still read a whole one. A call
-// that is done in place keeps its site: that is the record of what was inlined where.
-type callSite struct {
-	receiver *heap.Class  // the one class of receiver seen so far
-	target   *heap.Method // what is called, for that class if the call is virtual
-	resolved *heap.Method // of a virtual call
-	appendix *heap.Object
-
-	owner       *heap.Class // the interface that invokeinterface names
-	body        Native      // of an invokedynamic that was linked in Go
-	intrinsic   Intrinsic
-	hasReceiver bool
+// A goSite is a call site that runs a Go function with no frame of its own.
+type goSite struct {
+	code.CallSite
+	body      Native // of an invokedynamic that was linked in Go
+	intrinsic Intrinsic
 }
 
 func (t *Thread) resolveCall(in *ir.Instr, op classfile.Opcode, index int) error {
-	pool := t.top.code.Pool
+	pool := t.Stack.Top.Code.Pool
 	def, err := pool.Method(t.Context, index, op)
 	if err != nil {
 		return err
@@ -49,9 +42,9 @@ func (t *Thread) resolveCall(in *ir.Instr, op classfile.Opcode, index int) error
 	if err != nil {
 		return err
 	}
-	site := &callSite{resolved: m}
+	site := &code.CallSite{Resolved: m}
 	if op == classfile.OpInvokeinterface {
-		site.owner = t.vm.Heap.ClassOf(owner)
+		site.Owner = t.vm.Heap.ClassOf(owner)
 	}
 	return t.resolveVirtualCall(in, site)
 }
@@ -65,11 +58,11 @@ func IsOverridable(m *heap.Method) bool {
 // directCall picks the cheapest way to call exactly m.
 func (t *Thread) directCall(m *heap.Method) rewrite {
 	if r := t.inPlaceAsLoaded(m); r.op != ir.End {
-		r.p, r.shortcut = unsafe.Pointer(&callSite{target: m, hasReceiver: !m.Def.IsStatic()}), true
+		r.p, r.shortcut = unsafe.Pointer(&code.CallSite{Target: m, HasReceiver: !m.Def.IsStatic()}), true
 		return r
 	}
 	if intrinsic := t.vm.intrinsicFor(m); intrinsic != nil {
-		return rewrite{op: ir.CallIntrinsic, shortcut: true, p: unsafe.Pointer(&callSite{target: m, intrinsic: intrinsic, hasReceiver: !m.Def.IsStatic()})}
+		return rewrite{op: ir.CallIntrinsic, shortcut: true, p: unsafe.Pointer(&goSite{CallSite: code.CallSite{Target: m, HasReceiver: !m.Def.IsStatic()}, intrinsic: intrinsic})}
 	}
 	if m.Def.IsStatic() {
 		return rewrite{op: ir.CallStatic, p: unsafe.Pointer(m)}
@@ -78,8 +71,8 @@ func (t *Thread) directCall(m *heap.Method) rewrite {
 }
 
 // resolveVirtualCall bets that the first receiver's class is the only one.
-func (t *Thread) resolveVirtualCall(in *ir.Instr, site *callSite) error {
-	receiver := t.registers.ref(in.B)
+func (t *Thread) resolveVirtualCall(in *ir.Instr, site *code.CallSite) error {
+	receiver := t.Stack.Registers.Ref(in.B)
 	if receiver == nil {
 		return t.ThrowNull()
 	}
@@ -90,8 +83,8 @@ func (t *Thread) resolveVirtualCall(in *ir.Instr, site *callSite) error {
 	}
 	r := rewrite{op: ir.CallVirtual, p: unsafe.Pointer(site)}
 	// The site must not keep a class alive that could otherwise be unloaded before its own.
-	if caller := t.top.code.Method.Class; c.Permanent || c == caller || c.Def.Loader() == caller.Def.Loader() && !c.Def.IsHidden() {
-		site.receiver, site.target, r.op = c, target, ir.CallMonomorphic
+	if caller := t.Stack.Top.Code.Method.Class; c.Permanent || c == caller || c.Def.Loader() == caller.Def.Loader() && !c.Def.IsHidden() {
+		site.Receiver, site.Target, r.op = c, target, ir.CallMonomorphic
 		switch inlined := t.inPlaceAsLoaded(target); inlined.op {
 		case ir.Get32:
 			r.op, r.k = ir.GuardedGet32, inlined.k
@@ -105,18 +98,18 @@ func (t *Thread) resolveVirtualCall(in *ir.Instr, site *callSite) error {
 
 // dispatch makes a virtual call that has missed its cache.
 func (t *Thread) dispatch(in *ir.Instr) error {
-	receiver, site := t.registers.ref(in.B), (*callSite)(in.P)
+	receiver, site := t.Stack.Registers.Ref(in.B), code.SiteOf(in)
 	if receiver == nil {
 		return t.ThrowNull()
 	}
 	c := receiver.Class()
-	target := c.Selected(site.resolved)
+	target := c.Selected(site.Resolved)
 	if target == nil {
 		var err error
 		if target, err = t.selectFor(c, site); err != nil {
 			return err
 		}
-		c.RememberSelected(site.resolved, target)
+		c.RememberSelected(site.Resolved, target)
 	}
 	if in.Op() != ir.CallVirtual {
 		in.Patch(ir.CallVirtual)
@@ -124,13 +117,13 @@ func (t *Thread) dispatch(in *ir.Instr) error {
 	return t.enter(in, target)
 }
 
-func (t *Thread) selectFor(c *heap.Class, site *callSite) (*heap.Method, error) {
+func (t *Thread) selectFor(c *heap.Class, site *code.CallSite) (*heap.Method, error) {
 	var def *loader.Method
 	var err error
-	if site.owner != nil {
-		def, err = c.Def.SelectInterface(site.owner.Def, site.resolved.Def)
+	if site.Owner != nil {
+		def, err = c.Def.SelectInterface(site.Owner.Def, site.Resolved.Def)
 	} else {
-		def, err = c.Def.Select(site.resolved.Def)
+		def, err = c.Def.Select(site.Resolved.Def)
 	}
 	if err != nil {
 		return nil, err
@@ -147,9 +140,9 @@ func (t *Thread) Select(receiver *heap.Object, m *heap.Method) (*heap.Method, er
 	if selected := c.Selected(m); selected != nil {
 		return selected, nil
 	}
-	site := callSite{resolved: m}
+	site := code.CallSite{Resolved: m}
 	if m.Class.Def.IsInterface() {
-		site.owner = m.Class
+		site.Owner = m.Class
 	}
 	selected, err := t.selectFor(c, &site)
 	if err == nil {

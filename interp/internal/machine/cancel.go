@@ -9,6 +9,7 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
+	"github.com/gojvm/gojvm/interp/internal/stack"
 )
 
 // A cancelled call is ended by ever stronger means, so that code which minds its
@@ -36,7 +37,7 @@ type cancellation struct {
 
 // cancellable runs body, and ends it if ctx is done first. The error is then that of ctx.
 func (t *Thread) cancellable(ctx context.Context, body func(*Thread) error) (cancelled bool, err error) {
-	outer, c := t.cancellation, &cancellation{handlerDepth: maxStackSlots}
+	outer, c := t.cancellation, &cancellation{handlerDepth: stack.MaxDepth}
 	returned, watched := make(chan struct{}), make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		defer close(watched)
@@ -67,7 +68,7 @@ func (t *Thread) requestCancel(c *cancellation) {
 	c.requested.Store(true)
 	t.vm.known.threadInterrupted.Set(t.Object, heap.Bool(true))
 	t.signal()
-	t.limit.Store(0)
+	t.Stack.RequestPoll()
 }
 
 func (t *Thread) isCancelled() bool { return t.cancellation != nil && t.cancellation.requested.Load() }
@@ -76,7 +77,7 @@ func (t *Thread) isOverdue() bool { return t.cancellation != nil && t.cancellati
 
 // pollCancelled is the poll of a cancelled thread.
 func (t *Thread) pollCancelled() error {
-	t.limit.Store(0)
+	t.Stack.RequestPoll()
 	c := t.cancellation
 	c.polls++
 	if waited := c.polls - c.lastThrow; c.polls < totalPolls && (waited < gracePolls || !t.mayStopHere(waited >= libraryPolls)) {
@@ -87,7 +88,7 @@ func (t *Thread) pollCancelled() error {
 }
 
 func (t *Thread) mayStopHere(impatient bool) bool {
-	class, system := t.top.code.Method.Class.Def, t.vm.System
+	class, system := t.Stack.Top.Code.Method.Class.Def, t.vm.System
 	if l := class.Loader(); l != system.Bootstrap() && l != system.Platform() {
 		return impatient || !t.isCleaningUp()
 	}
@@ -127,7 +128,7 @@ func (t *Thread) mayHandle(index int, catchesAny bool) bool {
 	if c == nil || c.polls < totalPolls {
 		return true
 	}
-	if depth := t.depth(); catchesAny && (depth < c.handlerDepth || depth == c.handlerDepth && index > c.handlerIndex) {
+	if depth := t.Stack.Depth(); catchesAny && (depth < c.handlerDepth || depth == c.handlerDepth && index > c.handlerIndex) {
 		c.handlerDepth, c.handlerIndex = depth, index
 		return true
 	}
@@ -163,7 +164,7 @@ func (t *Thread) leaveLockQueue() {
 			_, _ = t.CallMethod(name, "cancelAcquire", "(L"+name+"$Node;ZZ)I", // the thread is throwing already
 				heap.Ref(synchronizer), heap.Ref(node), heap.Bool(false), heap.Bool(false))
 			t.cancellation = c
-			t.limit.Store(0)
+			t.Stack.RequestPoll()
 		}
 	}
 }

@@ -112,7 +112,7 @@ func synchronizedBody(m *heap.Method, body Native) Native {
 
 // CallOriginal runs the bytecode of the replaced method that is running.
 func (t *Thread) CallOriginal(args ...heap.Value) (heap.Value, error) {
-	return t.CallBytecode(t.top.code.Method, args...)
+	return t.CallBytecode(t.Stack.Top.Code.Method, args...)
 }
 
 // CallBytecode is Call, but passes over a replacement of the method.
@@ -126,7 +126,7 @@ func (t *Thread) CallBytecode(m *heap.Method, args ...heap.Value) (heap.Value, e
 		if code, err = t.translate(m); err != nil {
 			return heap.Value{}, err
 		}
-		t.vm.KeepInStep(code)
+		t.vm.TrackShortcuts(code)
 		state.Lock()
 		if state.originals == nil {
 			state.originals = map[*heap.Method]*heap.Code{}

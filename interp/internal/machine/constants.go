@@ -141,7 +141,7 @@ func (t *Thread) dynamicConstant(pool *loader.Pool, index int) (heap.Value, erro
 	// A constant may be its own bootstrap argument, with no Java frame in between.
 	if t.reentries++; t.reentries >= t.maxReentries() {
 		t.reentries--
-		return heap.Value{}, t.throwWithoutRunningJava(t.vm.known.stackOverflowError, "")
+		return heap.Value{}, t.throwStackOverflow()
 	}
 	defer func() { t.reentries-- }()
 	boxed, err := t.bootstrap(pool, index, "linkDynamicConstant", ")"+objectType)

@@ -123,7 +123,7 @@ func (t *Thread) AsException(err error) error {
 		return err
 	}
 	cause := failure.Cause
-	if m := t.top.code.Method; m != nil {
+	if m := t.Stack.Top.Code.Method; m != nil {
 		cause = t.NotFoundBy(m.Class.Def.Loader(), cause)
 	}
 	return t.withCause(err, t.AsException(cause))

@@ -4,18 +4,19 @@ import (
 	"unsafe"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 )
 
 // resolveDynamicCall links an invokedynamic instruction (JVMS §5.4.3.6).
 func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
-	pool := t.top.code.Pool
+	pool := t.Stack.Top.Code.Pool
 	dynamic := pool.File().Pool.Dynamic(index)
-	linked, err := t.once(constantKey{pool, index, t.top.code.Member, in.PC()}, func() (heap.Value, error) {
+	linked, err := t.once(constantKey{pool, index, t.Stack.Top.Code.Member, in.PC()}, func() (heap.Value, error) {
 		if linker := t.vm.Options.Natives.Linker; linker != nil {
 			if link := linker(t, pool, dynamic, bootstrapSpecifier(pool, dynamic)); link.Constant != nil || link.Body != nil {
-				return heap.Ref(heap.Box(t.vm.known.object, &callSite{appendix: link.Constant, body: link.Body})), nil
+				return heap.Ref(heap.Box(t.vm.known.object, &goSite{CallSite: code.CallSite{Appendix: link.Constant}, body: link.Body})), nil
 			}
 		}
 		return t.linkAdapter(func(appendix heap.Value) (heap.Value, error) {
@@ -25,11 +26,11 @@ func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
 	if err != nil {
 		return err
 	}
-	switch site := heap.Unbox[*callSite](linked.Ref); {
+	switch site := heap.Unbox[*goSite](linked.Ref); {
 	case site.body != nil:
 		return t.patch(in, rewrite{op: ir.CallInFrame, k: int32(paramCount(dynamic.Descriptor)), p: unsafe.Pointer(site)})
-	case site.target == nil:
-		return t.patchConstant(in, heap.KindRef, heap.Ref(site.appendix))
+	case site.Target == nil:
+		return t.patchConstant(in, heap.KindRef, heap.Ref(site.Appendix))
 	default:
 		return t.patchAdapter(in, site)
 	}
@@ -50,15 +51,15 @@ func (t *Thread) linkAdapter(link func(appendix heap.Value) (heap.Value, error))
 	if err != nil {
 		return heap.Value{}, err
 	}
-	site := &callSite{target: t.vm.TargetOf(member.Ref), appendix: appendix.Refs()[0]}
-	return heap.Ref(heap.Box(t.vm.known.object, site)), t.Initialize(site.target.Class)
+	site := &goSite{CallSite: code.CallSite{Target: t.vm.TargetOf(member.Ref), Appendix: appendix.Refs()[0]}}
+	return heap.Ref(heap.Box(t.vm.known.object, site)), t.Initialize(site.Target.Class)
 }
 
-func (t *Thread) patchAdapter(in *ir.Instr, site *callSite) error {
-	if site.appendix == nil {
-		return t.patch(in, rewrite{op: ir.CallStatic, p: unsafe.Pointer(site.target)})
+func (t *Thread) patchAdapter(in *ir.Instr, site *goSite) error {
+	if site.Appendix == nil {
+		return t.patch(in, rewrite{op: ir.CallStatic, p: unsafe.Pointer(site.Target)})
 	}
-	last := in.A + ir.RegOf(site.target.Args-1)
+	last := in.A + ir.RegOf(site.Target.Args-1)
 	return t.patch(in, rewrite{op: ir.CallWithAppendix, k: int32(last), p: unsafe.Pointer(site)})
 }
 
@@ -71,10 +72,10 @@ func (t *Thread) resolvePolymorphicCall(in *ir.Instr, m *heap.Method, descriptor
 		}
 		return t.patch(in, rewrite{op: op, k: int32(args), p: unsafe.Pointer(m)})
 	}
-	if t.registers.ref(in.B) == nil {
+	if t.Stack.Registers.Ref(in.B) == nil {
 		return t.ThrowNull()
 	}
-	caller := t.top.code.Method.Class
+	caller := t.Stack.Top.Code.Method.Class
 	linked, err := t.linkAdapter(func(appendix heap.Value) (heap.Value, error) {
 		siteType, err := t.methodType(caller.Def, descriptor)
 		if err != nil {
@@ -88,7 +89,7 @@ func (t *Thread) resolvePolymorphicCall(in *ir.Instr, m *heap.Method, descriptor
 	if err != nil {
 		return err
 	}
-	return t.patchAdapter(in, heap.Unbox[*callSite](linked.Ref))
+	return t.patchAdapter(in, heap.Unbox[*goSite](linked.Ref))
 }
 
 // handleFields lead from a MethodHandle to the method that runs it.
@@ -114,7 +115,7 @@ func (f *handleFields) targetOf(member *heap.Object) *heap.Method {
 func (t *Thread) callHandle(in *ir.Instr) error {
 	fields, m := t.vm.handleFields(), (*heap.Method)(in.P)
 	for args := int(in.K); m.Polymorphic; {
-		first, linker := t.registers.ref(in.B), m.Def.Name()
+		first, linker := t.Stack.Registers.Ref(in.B), m.Def.Name()
 		if first == nil && linker != "linkToStatic" {
 			return t.ThrowNull()
 		}
@@ -123,11 +124,11 @@ func (t *Thread) callHandle(in *ir.Instr) error {
 			m = fields.targetOf(fields.entry.Get(fields.form.Get(first)))
 		case "linkToStatic", "linkToSpecial":
 			args--
-			m = fields.targetOf(t.registers.ref(in.Argument(args)))
+			m = fields.targetOf(t.Stack.Registers.Ref(in.Argument(args)))
 		case "linkToVirtual", "linkToInterface":
 			args--
 			var err error
-			if m, err = t.Select(first, fields.targetOf(t.registers.ref(in.Argument(args)))); err != nil {
+			if m, err = t.Select(first, fields.targetOf(t.Stack.Registers.Ref(in.Argument(args)))); err != nil {
 				return err
 			}
 		default:

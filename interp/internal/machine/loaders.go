@@ -19,7 +19,7 @@ func LoaderObject(l *loader.Loader) *heap.Object {
 	if object := boundObject(l); object != nil || isBuiltIn(l) {
 		return object
 	}
-	return loaderStateOf(l.System().Bootstrap()).vm.mountAside(l)
+	return loaderStateOf(l.System().Bootstrap()).vm.mountOnNewThread(l)
 }
 
 func boundObject(l *loader.Loader) *heap.Object { return loaderStateOf(l).object.Load() }

@@ -7,9 +7,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
-	"github.com/gojvm/gojvm/interp/internal/ir"
 )
 
 const (
@@ -155,49 +153,7 @@ func (t *Thread) NewMultiArray(c *heap.Class, lengths []heap.Value) (*heap.Objec
 // Collect is System.gc.
 func (t *Thread) Collect() {
 	for _, other := range t.vm.Threads() {
-		t.Inspect(other, other.dropLeftovers)
+		t.Inspect(other, other.Stack.DropLeftovers)
 	}
 	_ = t.Blocking(nil, runtime.GC) // a stop is noticed at the next poll
-}
-
-// dropLeftovers clears the references in the stack that no instruction will read,
-// since Go's collector takes the whole stack for live.
-func (t *Thread) dropLeftovers() {
-	var translator ir.Translator
-	live := map[*ir.Instr][]bool{} // recursion repeats the same few places
-	clear(t.slots[t.base()+t.top.code.Slots():])
-	clear(t.frames[t.depth()+1:])
-	for fr, slots := range t.activations() {
-		if live[fr.in] == nil {
-			live[fr.in] = references(&translator, fr)
-		}
-		for i, keep := 0, live[fr.in]; i < len(slots); i++ {
-			if i >= len(keep) || !keep[i] {
-				slots[i].Ref = nil
-			}
-		}
-	}
-}
-
-// references says which of a frame's slots may hold a reference that matters.
-func references(translator *ir.Translator, fr frame) []bool {
-	code := fr.code
-	switch {
-	case code.Method == nil:
-		return []bool{true} // a gateway, with a result on its way to Go
-	case code.IsStub() && fr.in != code.Entry:
-		return []bool{true}
-	case code.IsStub():
-		live := make([]bool, 0, code.Method.Args)
-		if !code.Method.Def.IsStatic() {
-			live = append(live, true)
-		}
-		for param := range classfile.ParamTypes(code.Method.Def.Descriptor()) {
-			live = append(live, param.IsReference())
-		}
-		return live
-	}
-	translator.Hooks = code.Hooks
-	live, _ := translator.References(code.Pool.File().Pool, code.Member, code.Index(fr.in)) // it has been translated before
-	return live
 }

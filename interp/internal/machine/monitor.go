@@ -8,24 +8,11 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
 
-// An object's lock word is its whole monitor until some thread has to sleep:
-//
-//	| owner: 22 bits | re-entries: 8 bits | hasWaiters | hasEntrants |
-//
-// The two flags say that the VM's monitorTable has queues for the object. They
-// change only under the lock of the table's shard.
-const (
-	hasEntrants = 1 << 0
-	hasWaiters  = 1 << 1
-	reentryUnit = 1 << 2
-	reentryMask = 0xff * reentryUnit
-	ownerShift  = 10
-	ownerMask   = 1<<32 - 1<<ownerShift
+// Most critical sections end sooner than a goroutine can be put to sleep.
+const lockSpins = 200
 
-	// Most critical sections end sooner than a goroutine can be put to sleep.
-	lockSpins = 200
-)
-
+// A monitorTable holds the queues of the monitors for which a thread sleeps. A lock word's
+// flags change only under the lock of its shard.
 type monitorTable [64]monitorShard
 
 type monitorShard struct {
@@ -45,7 +32,6 @@ const (
 
 // monitorState is a thread's side of the monitors.
 type monitorState struct {
-	lockID    uint32               // already shifted into the owner bits
 	deepLocks map[*heap.Object]int // re-entries beyond what the lock word holds
 	place     queuePlace           // guarded by the shard of blockedOn
 	blockedOn *heap.Object
@@ -65,8 +51,8 @@ func (m *monitorTable) withQueues(o *heap.Object, change func(*monitorQueues)) {
 		shard.queues[o] = queues
 	}
 	change(queues)
-	setFlag(o, hasEntrants, len(queues.entrants) > 0)
-	setFlag(o, hasWaiters, len(queues.waiters) > 0)
+	setFlag(o, heap.HasEntrants, len(queues.entrants) > 0)
+	setFlag(o, heap.HasWaiters, len(queues.waiters) > 0)
 	if len(queues.entrants)+len(queues.waiters) == 0 {
 		delete(shard.queues, o)
 	}
@@ -96,7 +82,9 @@ func (q *monitorQueues) wakeEntrant() {
 }
 
 // HoldsLock reports whether the thread owns o's monitor.
-func (t *Thread) HoldsLock(o *heap.Object) bool { return o.Lock.Load()&ownerMask == t.lockID }
+func (t *Thread) HoldsLock(o *heap.Object) bool {
+	return o.Lock.Load()&heap.OwnerMask == t.Stack.LockID
+}
 
 // Synchronized runs body while holding o's monitor.
 func (t *Thread) Synchronized(o *heap.Object, body func() error) error {
@@ -110,30 +98,14 @@ func (t *Thread) Synchronized(o *heap.Object, body func() error) error {
 	return err
 }
 
-// lockAtOnce enters a monitor that is free, or that the thread has entered once and nobody else wants.
-func (t *Thread) lockAtOnce(o *heap.Object) bool {
-	if o.Lock.Load() == t.lockID {
-		return o.Lock.CompareAndSwap(t.lockID, t.lockID+reentryUnit)
-	}
-	return o.Lock.CompareAndSwap(0, t.lockID)
-}
-
-// unlockAtOnce undoes lockAtOnce, unless another thread has come meanwhile.
-func (t *Thread) unlockAtOnce(o *heap.Object) bool {
-	if o.Lock.Load() == t.lockID+reentryUnit {
-		return o.Lock.CompareAndSwap(t.lockID+reentryUnit, t.lockID)
-	}
-	return o.Lock.CompareAndSwap(t.lockID, 0)
-}
-
 func (t *Thread) lock(o *heap.Object) error {
 	for spins := 0; ; spins++ {
 		switch word := o.Lock.Load(); {
-		case word&ownerMask == 0:
-			if o.Lock.CompareAndSwap(word, word|t.lockID) {
+		case word&heap.OwnerMask == 0:
+			if o.Lock.CompareAndSwap(word, word|t.Stack.LockID) {
 				return nil
 			}
-		case word&ownerMask == t.lockID:
+		case word&heap.OwnerMask == t.Stack.LockID:
 			t.reenter(o, word)
 			return nil
 		case spins > lockSpins:
@@ -146,8 +118,8 @@ func (t *Thread) lock(o *heap.Object) error {
 }
 
 func (t *Thread) reenter(o *heap.Object, word uint32) {
-	if word&reentryMask != reentryMask {
-		o.Lock.Add(reentryUnit)
+	if word&heap.ReentryMask != heap.ReentryMask {
+		o.Lock.Add(heap.ReentryUnit)
 		return
 	}
 	if t.deepLocks == nil {
@@ -160,7 +132,7 @@ func (t *Thread) reenter(o *heap.Object, word uint32) {
 func (t *Thread) queueToEnter(o *heap.Object) error {
 	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
 		// An owner who releases after this sees the flag; one who released before is seen here.
-		if o.Lock.Or(hasEntrants); o.Lock.Load()&ownerMask != 0 {
+		if o.Lock.Or(heap.HasEntrants); o.Lock.Load()&heap.OwnerMask != 0 {
 			q.entrants, t.place = append(q.entrants, t), amongEntrants
 		}
 	})
@@ -198,25 +170,25 @@ func (t *Thread) awaitDequeue(o *heap.Object, deadline time.Time) (notified bool
 
 // unlock leaves a monitor that the thread owns.
 func (t *Thread) unlock(o *heap.Object) {
-	switch reentries := o.Lock.Load() & reentryMask; {
+	switch reentries := o.Lock.Load() & heap.ReentryMask; {
 	case reentries == 0:
 		t.release(o)
-	case reentries == reentryMask && t.deepLocks[o] > 0:
+	case reentries == heap.ReentryMask && t.deepLocks[o] > 0:
 		if t.deepLocks[o]--; t.deepLocks[o] == 0 {
 			delete(t.deepLocks, o)
 		}
 	default:
-		o.Lock.Add(^uint32(reentryUnit - 1))
+		o.Lock.Add(^uint32(heap.ReentryUnit - 1))
 	}
 }
 
 // release gives up o's monitor, however often it was entered, and returns the re-entry bits.
 func (t *Thread) release(o *heap.Object) (reentries uint32) {
-	word := o.Lock.And(hasEntrants | hasWaiters)
-	if word&hasEntrants != 0 {
+	word := o.Lock.And(heap.HasEntrants | heap.HasWaiters)
+	if word&heap.HasEntrants != 0 {
 		t.vm.monitors.withQueues(o, (*monitorQueues).wakeEntrant)
 	}
-	return word & reentryMask
+	return word & heap.ReentryMask
 }
 
 func (t *Thread) throwNotOwner() error {
@@ -257,7 +229,7 @@ func (t *Thread) Notify(o *heap.Object, all bool) error {
 	if !t.HoldsLock(o) {
 		return t.throwNotOwner()
 	}
-	if o.Lock.Load()&hasWaiters == 0 {
+	if o.Lock.Load()&heap.HasWaiters == 0 {
 		return nil
 	}
 	t.vm.monitors.withQueues(o, func(q *monitorQueues) {

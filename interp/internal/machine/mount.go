@@ -32,9 +32,9 @@ func (t *Thread) Mount(l *loader.Loader) (*heap.Object, error) {
 	return boundObject(l), nil
 }
 
-// mountAside mounts a loader on a thread of its own. It serves for classes that
+// mountOnNewThread mounts a loader on a thread of its own. It serves for classes that
 // Go code loaded, since a Java thread mounts the loader of each class it defines.
-func (vm *VM) mountAside(l *loader.Loader) *heap.Object {
+func (vm *VM) mountOnNewThread(l *loader.Loader) *heap.Object {
 	failure := make(chan error)
 	go func() {
 		failure <- vm.OnBehalfOf(context.Background(), func(t *Thread) error {
@@ -44,7 +44,7 @@ func (vm *VM) mountAside(l *loader.Loader) *heap.Object {
 	}()
 	if err := <-failure; err != nil {
 		// To go on would pass the loader's classes off as the bootstrap loader's.
-		vm.halt(fmt.Errorf("loader %s cannot be given a ClassLoader: %w", l, err))
+		vm.Halt(fmt.Errorf("loader %s cannot be given a ClassLoader: %w", l, err))
 	}
 	return boundObject(l)
 }

@@ -1,12 +1,12 @@
 package machine
 
 import (
-	"reflect"
-	"runtime"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 )
@@ -68,7 +68,7 @@ func observedBody(body Native, observe Observer) Native {
 	return func(t *Thread, _ Args) (heap.Value, error) {
 		follower, outcome := t.begin(observe)
 		if outcome == nil {
-			v, err := body(t, t.registers.values(t.top.code.Method.Args))
+			v, err := body(t, t.Stack.Registers.Values(t.Stack.Top.Code.Method.Args))
 			outcome = &Outcome{v, t.AsException(err)}
 		}
 		if follower != nil {
@@ -79,14 +79,12 @@ func observedBody(body Native, observe Observer) Native {
 }
 
 // unobserved runs a follower. Its Java code must not use up an interrupt that is meant for the program.
-//
-//go:noinline
 func (t *Thread) unobserved(tell func()) {
 	interrupted := t.isInterrupted()
 	t.observing = true
-	t.vm.observing.Add(1)
+	t.vm.followers.enter()
 	defer func() {
-		t.vm.observing.Add(-1)
+		t.vm.followers.leave()
 		if t.observing = false; interrupted {
 			t.vm.known.threadInterrupted.Set(t.Object, heap.Bool(true))
 		}
@@ -94,39 +92,52 @@ func (t *Thread) unobserved(tell func()) {
 	tell()
 }
 
-// servesFollower reports whether a follower of another thread has borrowed this one, as it does
-// by calling with a context that has no loan. Go keeps nothing for a goroutine but its stack.
-func (t *Thread) servesFollower() bool {
-	if t.caller == nil || t.vm.observing.Load() == 0 {
-		return false
+// followers are the goroutines that are running a Follower. One that calls the VM with a
+// context of its own gets another thread, whose calls must go unobserved too.
+type followers struct {
+	sync.Mutex
+	depths map[uintptr]int
+}
+
+func (f *followers) enter() {
+	f.Lock()
+	defer f.Unlock()
+	if f.depths == nil {
+		f.depths = map[uintptr]int{}
 	}
-	marker := runtime.FuncForPC(reflect.ValueOf((*Thread).unobserved).Pointer()).Entry()
-	var callers [128]uintptr
-	for skip := 0; ; skip += len(callers) {
-		n := runtime.Callers(skip, callers[:])
-		if slices.ContainsFunc(callers[:n], func(pc uintptr) bool { return runtime.FuncForPC(pc-1).Entry() == marker }) {
-			return true
-		} else if n < len(callers) {
-			return false
-		}
+	f.depths[goruntime.Goroutine()]++
+}
+
+func (f *followers) leave() {
+	f.Lock()
+	defer f.Unlock()
+	g := goruntime.Goroutine()
+	if f.depths[g]--; f.depths[g] == 0 {
+		delete(f.depths, g)
 	}
+}
+
+func (f *followers) includeCaller() bool {
+	f.Lock()
+	defer f.Unlock()
+	return f.depths[goruntime.Goroutine()] > 0
 }
 
 // begin reports the top frame's start. A thread that is still being made has no one to report as.
 func (t *Thread) begin(observe Observer) (follower Follower, outcome *Outcome) {
-	if t.observing || !t.alive.Load() || t.servesFollower() {
+	if t.observing || !t.alive.Load() || t.caller != nil && t.vm.followers.includeCaller() {
 		return nil, nil
 	}
-	n := t.top.code.Method.Args
-	args := slices.Clone(t.registers.values(n)) // the stack may move
+	n := t.Stack.Top.Code.Method.Args
+	args := slices.Clone(t.Stack.Registers.Values(n)) // the stack may move
 	t.unobserved(func() { follower, outcome = observe(t, args) })
-	copy(t.registers.values(n), args)
+	copy(t.Stack.Registers.Values(n), args)
 	return follower, outcome
 }
 
 // observed returns the observation of the top frame, or nil.
 func (t *Thread) observed() *observation {
-	if n := len(t.observations); n > 0 && t.observations[n-1].depth == t.depth() {
+	if n := len(t.observations); n > 0 && t.observations[n-1].depth == t.Stack.Depth() {
 		return t.observations[n-1]
 	}
 	return nil
@@ -137,13 +148,13 @@ func (t *Thread) stepOnHook(in *ir.Instr, op ir.Op) error {
 	case op == ir.HookEnter:
 		follower, outcome := t.begin(*(*Observer)(in.P))
 		if follower != nil {
-			t.observations = append(t.observations, &observation{follower: follower, depth: t.depth()})
+			t.observations = append(t.observations, &observation{follower: follower, depth: t.Stack.Depth()})
 		}
 		if outcome != nil {
 			return t.leaveObserved(*outcome)
 		}
 	case op == ir.HookReturn:
-		result := *t.registers.slot(in.B)
+		result := *t.Stack.Registers.Slot(in.B)
 		result.Bits &= int64(in.K)
 		return t.leaveObserved(Outcome{Value: result})
 	case o == nil:
@@ -151,12 +162,12 @@ func (t *Thread) stepOnHook(in *ir.Instr, op ir.Op) error {
 		t.unobserved(func() { o.follower.Line(int(in.K)) })
 	case op == ir.HookCall:
 		o.calling = true
-		t.unobserved(func() { o.follower.Call(t.top.code.Pool.File().Pool.MemberRef(int(in.K))) })
+		t.unobserved(func() { o.follower.Call(t.Stack.Top.Code.Pool.File().Pool.MemberRef(int(in.K))) })
 	default:
 		o.calling = false
 		t.unobserved(func() { o.follower.Called(nil) })
 	}
-	t.top.in = in.Next()
+	t.Stack.Top.In = in.Next()
 	if t.vm.halted.Load() {
 		return ErrHalted
 	}
@@ -178,8 +189,8 @@ func (t *Thread) leaveObserved(outcome Outcome) error {
 		t.observations = slices.Delete(t.observations, last, last+1)
 		t.unobserved(func() { outcome = o.follower.End(outcome) })
 	}
-	if t.pop(); outcome.Err == nil {
-		t.complete(t.top.in, outcome.Value)
+	if t.Stack.Pop(); outcome.Err == nil {
+		t.Stack.Complete(t.Stack.Top.In, outcome.Value)
 	}
 	return outcome.Err
 }

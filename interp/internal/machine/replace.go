@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"weak"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 )
@@ -30,7 +31,7 @@ type replacement struct {
 // replacements is guarded by VM.patching, as is classState.replaced.
 type replacements struct {
 	changes        atomic.Int64              // tells code that was made before a change
-	aside          []weak.Pointer[heap.Code] // code that frames may run, and that no method points to
+	tracked        []weak.Pointer[heap.Code] // code that frames may run, and that no method points to
 	nativePrefixes atomic.Pointer[[]string]
 }
 
@@ -63,7 +64,7 @@ func (vm *VM) replace(m *heap.Method, edit func(*replacement)) {
 	if r.decorate == nil {
 		r.plain = m.Code()
 	}
-	vm.setAside(m.Code())
+	vm.track(m.Code())
 	edit(&r)
 	vm.replacements.changes.Add(1)
 	if m.Replace(nil); r.decorate == nil {
@@ -98,7 +99,7 @@ func (t *Thread) makeCode(m *heap.Method) (*heap.Code, error) {
 		}
 		code := r.plain
 		if r.decorate != nil {
-			vm.KeepInStep(r.plain)
+			vm.TrackShortcuts(r.plain)
 			if code, err = r.decorate(t, r.plain); err != nil {
 				return nil, err
 			}
@@ -121,24 +122,24 @@ func (vm *VM) install(m *heap.Method, changes int64, r replacement, code *heap.C
 	return m.Code()
 }
 
-// KeepInStep has the calls in some code follow later replacements. It is for
+// TrackShortcuts has the calls in some code follow later replacements. It is for
 // code that runs without being what a Decorator was given or has returned.
-func (vm *VM) KeepInStep(code *heap.Code) {
+func (vm *VM) TrackShortcuts(code *heap.Code) {
 	vm.patching.Lock()
 	defer vm.patching.Unlock()
-	vm.setAside(code)
+	vm.track(code)
 }
 
-func (vm *VM) setAside(code *heap.Code) {
-	if code == nil || code.Aside {
+func (vm *VM) track(code *heap.Code) {
+	if code == nil || code.Tracked {
 		return
 	}
-	aside := vm.replacements.aside
-	if len(aside) == cap(aside) {
-		aside = slices.DeleteFunc(aside, func(p weak.Pointer[heap.Code]) bool { return p.Value() == nil })
-		aside = slices.Grow(aside, len(aside)) // so that sweeps stay rare
+	tracked := vm.replacements.tracked
+	if len(tracked) == cap(tracked) {
+		tracked = slices.DeleteFunc(tracked, func(p weak.Pointer[heap.Code]) bool { return p.Value() == nil })
+		tracked = slices.Grow(tracked, len(tracked)) // so that sweeps stay rare
 	}
-	code.Aside, vm.replacements.aside = true, append(aside, weak.Make(code))
+	code.Tracked, vm.replacements.tracked = true, append(tracked, weak.Make(code))
 }
 
 func mayBeBypassed(m *heap.Method) bool {
@@ -147,11 +148,11 @@ func mayBeBypassed(m *heap.Method) bool {
 
 // steerShortcuts diverts or restores every shortcut there is, as its target now requires.
 func (vm *VM) steerShortcuts() {
-	steer := func(code *heap.Code) {
-		for i := 0; code != nil && i < len(code.Instrs); i++ {
-			in := &code.Instrs[i]
+	steer := func(body *heap.Code) {
+		for i := 0; body != nil && i < len(body.Instrs); i++ {
+			in := &body.Instrs[i]
 			if shortcut := in.Shortcut(); shortcut != ir.End {
-				in.Steer(vm.formOf((*callSite)(in.P), shortcut))
+				in.Steer(vm.formOf(code.SiteOf(in), shortcut))
 			}
 		}
 	}
@@ -163,17 +164,17 @@ func (vm *VM) steerShortcuts() {
 			steer(stateOf(c).clinit.Load())
 		}
 	}
-	for _, code := range vm.replacements.aside {
+	for _, code := range vm.replacements.tracked {
 		steer(code.Value())
 	}
 }
 
 // formOf is the operation that a shortcut must have at present.
-func (vm *VM) formOf(site *callSite, shortcut ir.Op) ir.Op {
+func (vm *VM) formOf(site *code.CallSite, shortcut ir.Op) ir.Op {
 	switch {
-	case vm.replacements.changes.Load() == 0 || !bypasses(site.target, func(replacement) bool { return true }):
+	case vm.replacements.changes.Load() == 0 || !bypasses(site.Target, func(replacement) bool { return true }):
 		return shortcut
-	case site.receiver != nil:
+	case site.Receiver != nil:
 		return ir.CallMonomorphic
 	}
 	return ir.CallDiverted

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/interp/internal/callers"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -88,11 +89,12 @@ func TestDecoratorsReachEveryCallSite(t *testing.T) {
 		vm.Decorate(off)
 	}
 
-	var callers sync.WaitGroup
+	pool := callers.NewPool(vm)
+	var running sync.WaitGroup
 	var done atomic.Bool
 	for range 2 {
-		callers.Go(func() {
-			assert.NoError(t, vm.Visit(t.Context(), func(thread *machine.Thread) error {
+		running.Go(func() {
+			assert.NoError(t, pool.Call(t.Context(), func(thread *machine.Thread) error {
 				for !done.Load() {
 					run(thread)
 				}
@@ -105,6 +107,6 @@ func TestDecoratorsReachEveryCallSite(t *testing.T) {
 		vm.Decorate(off)
 	}
 	done.Store(true)
-	callers.Wait()
+	running.Wait()
 	assert.Equal(t, restored, operationsOf(all))
 }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 )
@@ -14,7 +15,7 @@ type rewrite struct {
 	op ir.Op
 	k  int32
 	p  unsafe.Pointer
-	// shortcut says that op does the work of a call, whose callSite is p; see replace.go.
+	// shortcut says that op does the work of a call, whose code.CallSite is p; see replace.go.
 	shortcut bool
 }
 
@@ -27,8 +28,8 @@ func (t *Thread) patch(in *ir.Instr, r rewrite) error {
 		return nil
 	}
 	if in.K, in.P = cmp.Or(r.k, in.K), r.p; r.shortcut {
-		site := (*callSite)(r.p)
-		site.target.Bypassed = true
+		site := (*code.CallSite)(r.p)
+		site.Target.Bypassed = true
 		in.PatchShortcut(r.op, t.vm.formOf(site, r.op))
 	} else {
 		in.Patch(r.op)
@@ -46,7 +47,7 @@ func (t *Thread) patchConstant(in *ir.Instr, k heap.Kind, v heap.Value) error {
 
 // resolve links the symbol that an instruction's bytecode names (JVMS §5.4.3).
 func (t *Thread) resolve(in *ir.Instr) error {
-	code := t.top.code
+	code := t.Stack.Top.Code
 	body, _ := code.Member.Code()
 	var bytecode classfile.Instruction
 	_ = bytecode.Decode(body.Bytecode, in.PC()) // the translator has decoded it before
@@ -81,11 +82,11 @@ func (t *Thread) resolveClass(code *heap.Code, index uint16) (*heap.Class, error
 }
 
 func (t *Thread) resolveType(in *ir.Instr, op classfile.Opcode, index int) error {
-	if (op == classfile.OpCheckcast || op == classfile.OpInstanceof) && t.registers.ref(in.B) == nil {
-		t.complete(in, heap.Value{}) // null needs no class, which may well be absent
+	if (op == classfile.OpCheckcast || op == classfile.OpInstanceof) && t.Stack.Registers.Ref(in.B) == nil {
+		t.Stack.Complete(in, heap.Value{}) // null needs no class, which may well be absent
 		return nil
 	}
-	c, err := t.resolveClass(t.top.code, uint16(index))
+	c, err := t.resolveClass(t.Stack.Top.Code, uint16(index))
 	if err != nil {
 		return err
 	}
@@ -116,7 +117,7 @@ func (t *Thread) resolveNew(in *ir.Instr, c *heap.Class) error {
 	case !t.mayForgetInitialization(c):
 		o, err := t.NewObject(c)
 		if err == nil {
-			t.complete(in, heap.Ref(o))
+			t.Stack.Complete(in, heap.Ref(o))
 		}
 		return err
 	case c.Finalizable:
@@ -129,7 +130,7 @@ func (t *Thread) resolveNew(in *ir.Instr, c *heap.Class) error {
 // check of c. While c is being initialized, other threads must still wait for it,
 // but none of them runs its initializer.
 func (t *Thread) mayForgetInitialization(c *heap.Class) bool {
-	m := t.top.code.Method
+	m := t.Stack.Top.Code.Method
 	return c.Initialized.Load() || m.Class == c && m.Def.Name() == "<clinit>"
 }
 
@@ -141,7 +142,7 @@ type fieldSite struct {
 }
 
 func (t *Thread) resolveField(in *ir.Instr, op classfile.Opcode, index int) error {
-	code := t.top.code
+	code := t.Stack.Top.Code
 	def, err := code.Pool.Field(t.Context, index, op, code.Method.Def)
 	if err != nil {
 		return err
@@ -215,15 +216,15 @@ func staticAccess(f *heap.Field, put bool) ir.Op {
 func (t *Thread) accessField(in *ir.Instr, site *fieldSite) error {
 	o := site.mirror
 	if o == nil {
-		if o = t.registers.ref(in.B); o == nil {
+		if o = t.Stack.Registers.Ref(in.B); o == nil {
 			return t.ThrowNull()
 		}
 	}
 	if site.put {
-		site.field.Set(o, *t.registers.slot(in.C))
-		t.top.in = in.Next()
+		site.field.Set(o, *t.Stack.Registers.Slot(in.C))
+		t.Stack.Top.In = in.Next()
 	} else {
-		t.complete(in, site.field.Get(o))
+		t.Stack.Complete(in, site.field.Get(o))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/loader"
@@ -12,7 +13,7 @@ import (
 // step is the slow path of the top frame's instruction. Unless it fails, it
 // leaves the thread at the next instruction to run.
 func (t *Thread) step(in *ir.Instr) error {
-	f := t.registers
+	f := t.Stack.Registers
 	var result heap.Value
 	var err error
 
@@ -20,20 +21,20 @@ func (t *Thread) step(in *ir.Instr) error {
 	case ir.NewSlowly:
 		result.Ref, err = t.NewObject((*heap.Class)(in.P))
 	case ir.NewMultiArray:
-		result.Ref, err = t.NewMultiArray((*heap.Class)(in.P), f.callee(in.A).values(int(in.K)))
+		result.Ref, err = t.NewMultiArray((*heap.Class)(in.P), f.Callee(in.A).Values(int(in.K)))
 	case ir.CallNative:
-		result, err = (*(*Native)(in.P))(t, f.values(int(in.K)))
+		result, err = (*(*Native)(in.P))(t, f.Values(int(in.K)))
 		t.sample()
 	case ir.CallInFrame:
-		result, err = (*callSite)(in.P).body(t, t.gatherArguments(in).values(int(in.K)))
+		result, err = (*goSite)(in.P).body(t, t.Stack.GatherArguments(in).Values(int(in.K)))
 	case ir.CallMonomorphic, ir.CallVirtual, ir.GuardedGet32, ir.GuardedGetRef:
 		return t.dispatch(in)
 	case ir.CallBasic, ir.CallLinked:
 		return t.callHandle(in)
 	case ir.RequireNonNull, ir.CheckIndex: // the method itself throws
-		return t.enter(in, (*callSite)(in.P).target)
+		return t.enter(in, code.SiteOf(in).Target)
 	case ir.Throw:
-		if o := f.ref(in.B); o != nil {
+		if o := f.Ref(in.B); o != nil {
 			return t.Raise(o)
 		}
 		return t.ThrowNull()
@@ -43,71 +44,72 @@ func (t *Thread) step(in *ir.Instr) error {
 		return t.accessField(in, (*fieldSite)(in.P))
 
 	case ir.InstanceOf:
-		result = heap.Bool(f.ref(in.B).InstanceOf((*heap.Class)(in.P)))
+		result = heap.Bool(f.Ref(in.B).InstanceOf((*heap.Class)(in.P)))
 	case ir.CheckCast:
-		result.Ref = f.ref(in.B)
+		result.Ref = f.Ref(in.B)
 		err = t.CheckCast(result.Ref, (*heap.Class)(in.P))
 	case ir.OwnClass:
-		result.Ref = t.vm.Mirror(t.top.code.Method.Class)
+		result.Ref = t.vm.Mirror(t.Stack.Top.Code.Method.Class)
 	case ir.RemFloat:
-		result = heap.Float(float32(remainder(float64(f.float(in.B)), float64(f.float(in.C)))))
+		result = heap.Float(float32(remainder(float64(f.Float(in.B)), float64(f.Float(in.C)))))
 	case ir.RemDouble:
-		result = heap.Double(remainder(f.double(in.B), f.double(in.C)))
+		result = heap.Double(remainder(f.Double(in.B), f.Double(in.C)))
 	case ir.DoubleToInt:
-		result.Bits = saturate(f.double(in.B), math.MaxInt32)
+		result.Bits = saturate(f.Double(in.B), math.MaxInt32)
 	case ir.DoubleToLong:
-		result.Bits = saturate(f.double(in.B), math.MaxInt64)
+		result.Bits = saturate(f.Double(in.B), math.MaxInt64)
 	case ir.DivInt, ir.RemInt, ir.DivLong, ir.RemLong:
 		return t.Throw(ArithmeticException, "/ by zero")
 
 	default:
-		return t.stepOnObject(in, op, f.ref(in.B))
+		return t.stepOnObject(in, op, f.Ref(in.B))
 	}
 	if err != nil {
 		return err
 	}
-	t.complete(in, result)
+	t.Stack.Complete(in, result)
 	return nil
 }
 
-// allocate is the New instruction.
-func (t *Thread) allocate(in *ir.Instr) error {
+// slowPaths is a thread as the interpreter sees it.
+type slowPaths struct{ *Thread }
+
+func (t slowPaths) Step(in *ir.Instr) error                  { return t.step(in) }
+func (t slowPaths) Resolve(in *ir.Instr) error               { return t.resolve(in) }
+func (t slowPaths) Enter(in *ir.Instr, m *heap.Method) error { return t.enter(in, m) }
+func (t slowPaths) Poll() error                              { return t.answerPoll() }
+
+func (t slowPaths) Allocate(in *ir.Instr) error {
 	c := (*heap.Class)(in.P)
 	if err := t.charge(c.Size); err != nil {
 		return err
 	}
 	o := c.Allocate()
-	t.registers.setRef(in.D, o)
-	t.top.in = in.Next()
+	t.Stack.Registers.SetRef(in.D, o)
+	t.Stack.Top.In = in.Next()
 	return nil
 }
 
-func (t *Thread) allocateArray(in *ir.Instr) error {
-	array, err := t.NewArray((*heap.Class)(in.P), int(t.registers.int(in.B)))
+func (t slowPaths) AllocateArray(in *ir.Instr) error {
+	array, err := t.NewArray((*heap.Class)(in.P), int(t.Stack.Registers.Int(in.B)))
 	if err == nil {
-		t.complete(in, heap.Ref(array))
+		t.Stack.Complete(in, heap.Ref(array))
 	}
 	return err
 }
 
-func (t *Thread) callIntrinsic(in *ir.Instr) error {
-	site := (*callSite)(in.P)
-	if site.hasReceiver && t.registers.ref(in.B) == nil {
+func (t slowPaths) CallIntrinsic(in *ir.Instr) error {
+	site := (*goSite)(in.P)
+	if site.HasReceiver && t.Stack.Registers.Ref(in.B) == nil {
 		return t.ThrowNull()
 	}
 	// Gathering twice does no harm, so the call can still be made.
-	result, done := site.intrinsic(t, t.gatherArguments(in).values(site.target.Args))
+	result, done := site.intrinsic(t.Thread, t.Stack.GatherArguments(in).Values(site.Target.Args))
 	if !done {
-		return t.enter(in, site.target)
+		return t.enter(in, site.Target)
 	}
-	t.complete(in, result)
+	t.Stack.Complete(in, result)
 	return nil
-}
-
-// complete ends an instruction that has a result.
-func (t *Thread) complete(in *ir.Instr, result heap.Value) {
-	*t.registers.slot(in.D) = result // not the caller's copy of registers: the stack may have moved
-	t.top.in = in.Next()
 }
 
 // stepOnObject handles the instructions that need an object in B and have no result here.
@@ -126,15 +128,15 @@ func (t *Thread) stepOnObject(in *ir.Instr, op ir.Op, o *heap.Object) error {
 		}
 		t.unlock(o)
 	case op == ir.PutVolatileRef:
-		heap.PlaceAt(o, int64(in.K)).StoreVolatile(heap.KindRef, *t.registers.slot(in.C))
+		heap.PlaceAt(o, int64(in.K)).StoreVolatile(heap.KindRef, *t.Stack.Registers.Slot(in.C))
 	case op >= ir.LoadByte && op <= ir.StoreRef:
-		if err := t.storeChecked(o, int(t.registers.int(in.C)+in.K), t.registers.ref(in.A)); err != nil {
+		if err := t.storeChecked(o, int(t.Stack.Registers.Int(in.C)+in.K), t.Stack.Registers.Ref(in.A)); err != nil {
 			return err
 		}
 	default: // a call that could not be done in place after all
-		return t.enter(in, (*callSite)(in.P).target)
+		return t.enter(in, code.SiteOf(in).Target)
 	}
-	t.top.in = in.Next()
+	t.Stack.Top.In = in.Next()
 	return nil
 }
 

@@ -16,12 +16,6 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
 
-// The values of String.coder.
-const (
-	latin1     = 0
-	utf16Coder = 1
-)
-
 func (vm *VM) stringOver(value *heap.Object, coder int) *heap.Object {
 	s := vm.known.string.Allocate()
 	vm.known.stringValue.SetRef(s, value)
@@ -31,9 +25,9 @@ func (vm *VM) stringOver(value *heap.Object, coder int) *heap.Object {
 
 // AllocateString makes a string of so many chars, within the heap limit, for the caller to fill in.
 func (t *Thread) AllocateString(chars int, wide bool) (s *heap.Object, content []byte, err error) {
-	coder := latin1
+	coder := heap.Latin1
 	if wide {
-		coder = utf16Coder
+		coder = heap.UTF16
 	}
 	value, err := t.NewArray(t.vm.known.byteArray, chars<<coder)
 	if err != nil {
@@ -53,7 +47,7 @@ func (vm *VM) NewBytes(data []byte) *heap.Object {
 func (vm *VM) NewLatin1(text string) *heap.Object {
 	value := vm.known.byteArray.AllocateArray(len(text))
 	copy(value.Bytes(), text)
-	return vm.stringOver(value, latin1)
+	return vm.stringOver(value, heap.Latin1)
 }
 
 // NewStringOfChars makes a string, in the compact form if it can have it.
@@ -63,13 +57,13 @@ func (vm *VM) NewStringOfChars(chars []uint16) *heap.Object {
 		for i, to := 0, value.Bytes(); i < len(chars); i++ {
 			to[i] = byte(chars[i])
 		}
-		return vm.stringOver(value, latin1)
+		return vm.stringOver(value, heap.Latin1)
 	}
 	value := vm.known.byteArray.AllocateArray(2 * len(chars))
 	for i, to := 0, value.Bytes(); i < len(chars); i++ {
 		binary.NativeEndian.PutUint16(to[2*i:], chars[i])
 	}
-	return vm.stringOver(value, utf16Coder)
+	return vm.stringOver(value, heap.UTF16)
 }
 
 // NewString makes a string from UTF-8 or from the modified UTF-8 of class files.
@@ -95,7 +89,7 @@ func (vm *VM) NewStrings(texts []string) *heap.Object {
 
 // StringBytes views a string's content, and says whether that has two bytes for each char.
 func (vm *VM) StringBytes(s *heap.Object) (content []byte, wide bool) {
-	return vm.known.stringValue.Ref(s).Bytes(), vm.known.stringCoder.Int(s) == utf16Coder
+	return vm.known.stringValue.Ref(s).Bytes(), vm.known.stringCoder.Int(s) == heap.UTF16
 }
 
 // Chars returns a copy of a string's chars.

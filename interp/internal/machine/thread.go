@@ -13,16 +13,19 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
+	"github.com/gojvm/gojvm/interp/internal/stack"
 )
 
 // A Thread is a Java thread. It runs on one goroutine at a time, and only that
 // goroutine may call its methods unless they say otherwise.
 type Thread struct {
-	stack
+	// Stack comes first, so that the hot loop finds it at the thread's own address.
+	Stack     stack.Stack
+	reentries int // calls from Go that are in progress
 	signals
 	monitorState
 	accounts accounts
-	guest
+	servingGo
 	watched
 	budget int64 // bytes that it may allocate before the heap limit is looked at
 
@@ -36,6 +39,8 @@ type Thread struct {
 	Object *heap.Object
 	// Context is for calls into the loader. It carries the thread; see ThreadOf.
 	Context context.Context
+	// HostState is for package callers.
+	HostState any
 	// ScopedValueCache is kept for java.lang.ScopedValue.
 	ScopedValueCache *heap.Object
 }
@@ -115,14 +120,14 @@ type threadList struct {
 // ThreadCounts are the figures of ThreadMXBean.
 type ThreadCounts struct{ Live, Daemons, Peak, Started int }
 
-const maxThreads = ownerMask >> ownerShift
+const maxThreads = heap.OwnerMask >> heap.OwnerShift
 
 // newThread enters a thread that has no Java object yet in the list. It returns nil if there is no room.
 func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
 	t := &Thread{vm: vm, kind: kind}
 	t.Context = context.WithValue(context.Background(), threadKey{}, t)
 	t.wake, t.blocked = make(chan struct{}, 1), true
-	t.initStack(cmp.Or(max(stackSize, 0), vm.Options.StackSize))
+	t.Stack.Init(cmp.Or(max(stackSize, 0), vm.Options.StackSize), vm.gateway)
 
 	list := &vm.threads
 	list.Lock()
@@ -135,10 +140,10 @@ func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
 		list.freeIDs = append(list.freeIDs, uint32(len(list.byID)))
 	}
 	id := list.freeIDs[len(list.freeIDs)-1]
-	list.freeIDs, list.byID[id-1], t.lockID = list.freeIDs[:len(list.freeIDs)-1], t, id<<ownerShift
+	list.freeIDs, list.byID[id-1], t.Stack.LockID = list.freeIDs[:len(list.freeIDs)-1], t, id<<heap.OwnerShift
 	list.count(t, 1)
 	if vm.halted.Load() {
-		t.limit.Store(0)
+		t.Stack.RequestPoll()
 	}
 	return t
 }
@@ -161,7 +166,7 @@ func (list *threadList) remove(t *Thread) {
 	defer t.vm.noteDeparture()
 	list.Lock()
 	defer list.Unlock()
-	id := t.lockID >> ownerShift
+	id := t.Stack.LockID >> heap.OwnerShift
 	list.byID[id-1], list.freeIDs = nil, append(list.freeIDs, id)
 	list.count(t, -1)
 	t.vm.allocatedByEnded.Add(t.allocated())
@@ -207,7 +212,7 @@ func (t *Thread) becomeAlive(object *heap.Object) {
 	t.Object, t.statusIn = object, t.vm.stateHolder(object)
 	heap.SetPeer(object, t)
 	t.setStatus(StatusRunnable)
-	t.vm.known.threadAlive.Set(object, heap.Long(int64(t.lockID)))
+	t.vm.known.threadAlive.Set(object, heap.Long(int64(t.Stack.LockID)))
 	t.alive.Store(true)
 }
 
@@ -239,15 +244,11 @@ func (t *Thread) Start(object *heap.Object) error {
 // Resume takes a new or suspended thread onto the calling goroutine.
 func (t *Thread) Resume() {
 	debug.SetPanicOnFault(true)
-	t.presence.Store(present)
-	t.setBlocked(false, nil)
+	t.ReturnFromHost()
 }
 
 // Suspend lets go of a thread that has no frames, until some goroutine resumes it.
-func (t *Thread) Suspend() {
-	t.setBlocked(true, nil)
-	t.leave()
-}
+func (t *Thread) Suspend() { t.WaitForHost(func() {}) }
 
 // End ends the thread, after handing an uncaught exception to its handler.
 func (t *Thread) End(uncaught error) { t.end(uncaught, func() {}) }
@@ -261,7 +262,7 @@ func (t *Thread) end(uncaught error, dying func()) {
 			fmt.Fprintf(t.vm.Options.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", second.Object.Class(), t.Name())
 		}
 	} else if uncaught != nil && !errors.Is(uncaught, ErrHalted) {
-		t.vm.halt(uncaught)
+		t.vm.Halt(uncaught)
 	}
 	if t.stopError() == nil {
 		// Neither failure can be reported to anyone, and the thread ends all the same.

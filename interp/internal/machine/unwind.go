@@ -12,12 +12,12 @@ import (
 // An error that is not a Java exception runs no handler.
 func (t *Thread) unwind(err error) error {
 	err = t.AsException(err)
-	for t.top.code.Method != nil {
+	for t.Stack.Top.Code.Method != nil {
 		observed := t.observed()
 		if observed != nil {
 			observed.noteThrow(t, err)
 		}
-		if len(t.top.code.Handlers) > 0 {
+		if len(t.Stack.Top.Code.Handlers) > 0 {
 			var handler *ir.Instr
 			if handler, err = t.findHandler(err); handler != nil {
 				return nil
@@ -25,7 +25,7 @@ func (t *Thread) unwind(err error) error {
 		}
 		t.releaseMethodMonitor()
 		if observed == nil {
-			t.pop()
+			t.Stack.Pop()
 		} else if err = t.leaveObserved(Outcome{Err: err}); err == nil {
 			return nil
 		}
@@ -36,9 +36,9 @@ func (t *Thread) unwind(err error) error {
 // findHandler moves the top frame to its handler for an exception, if it has one.
 // A catch type that fails to resolve replaces the exception.
 func (t *Thread) findHandler(err error) (*ir.Instr, error) {
-	code, pc := t.top.code, t.top.in.PC()
+	code, pc := t.Stack.Top.Code, t.Stack.Top.In.PC()
 	thrown, isException := errors.AsType[*Exception](err)
-	if !isException || code.Index(t.top.in) < code.LockedFrom {
+	if !isException || code.Index(t.Stack.Top.In) < code.LockedFrom {
 		return nil, err
 	}
 	for i, handler := range code.Handlers {
@@ -62,8 +62,8 @@ func (t *Thread) findHandler(err error) (*ir.Instr, error) {
 		if !t.mayHandle(i, handler.CatchType == 0) {
 			continue
 		}
-		*t.registers.slot(code.Thrown) = heap.Ref(thrown.Object)
-		t.top.in = handler.Target
+		*t.Stack.Registers.Slot(code.Thrown) = heap.Ref(thrown.Object)
+		t.Stack.Top.In = handler.Target
 		return handler.Target, nil
 	}
 	return nil, thrown
@@ -71,9 +71,9 @@ func (t *Thread) findHandler(err error) (*ir.Instr, error) {
 
 // releaseMethodMonitor unlocks a synchronized method that ends abruptly.
 func (t *Thread) releaseMethodMonitor() {
-	code := t.top.code
-	if code.LockedFrom >= 0 && code.Index(t.top.in) >= code.LockedFrom {
-		if o := t.registers.ref(code.Monitor); t.HoldsLock(o) {
+	code := t.Stack.Top.Code
+	if code.LockedFrom >= 0 && code.Index(t.Stack.Top.In) >= code.LockedFrom {
+		if o := t.Stack.Registers.Ref(code.Monitor); t.HoldsLock(o) {
 			t.unlock(o)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package machine runs Java code: threads and their stacks, the interpreter,
+// Package machine runs Java code: threads, the slow paths of both tiers,
 // linking, initialization, monitors and memory limits. Native methods live in
 // other packages, and reach it through a Registry.
 package machine
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/stack"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -75,13 +76,13 @@ type VM struct {
 	references   *referenceQueue
 	mainGroup    *heap.Object
 
-	pool             threadPool
+	sampler          Sampler
 	limits           atomic.Pointer[Limits]
 	limitedThreads   atomic.Int64
 	timesStalls      atomic.Bool
 	allocatedByEnded atomic.Int64
-	departures       sync.Cond    // of threads, once the VM has ended
-	observing        atomic.Int32 // how many threads are in a Follower
+	departures       sync.Cond // of threads, once the VM has ended
+	followers        followers
 
 	patching     sync.Mutex // orders the first rewrite of an instruction
 	replacements replacements
@@ -96,7 +97,7 @@ type VM struct {
 
 // New makes a VM that has loaded its core classes and run no Java code; see Boot.
 func New(options Options) (*VM, error) {
-	vm := &VM{Options: options, Started: time.Now(), gateway: newGateway(), done: make(chan struct{})}
+	vm := &VM{Options: options, Started: time.Now(), gateway: stack.NewGateway(), done: make(chan struct{})}
 	vm.departures.L = &sync.Mutex{}
 	loading := options.Loading
 	loading.Live, loading.Hooks = true, vm.loaderHooks()
@@ -134,11 +135,12 @@ func valueOfType[T any](values *sync.Map) *T {
 
 // Exit ends the VM with a status, running no shutdown hook. It returns ErrHalted.
 func (vm *VM) Exit(code int) error {
-	vm.halt(&ExitError{code})
+	vm.Halt(&ExitError{code})
 	return ErrHalted
 }
 
-func (vm *VM) halt(reason error) {
+// Halt ends the VM for a reason, unless it has ended. Any goroutine may call it.
+func (vm *VM) Halt(reason error) {
 	vm.ending.Do(func() {
 		vm.endedBy = reason
 		vm.halted.Store(true)
@@ -170,7 +172,7 @@ func (vm *VM) OnClose(free func()) {
 
 // Close ends the VM, waits for the threads that are running, and frees what it holds.
 func (vm *VM) Close() error {
-	vm.halt(ErrHalted)
+	vm.Halt(ErrHalted)
 	vm.awaitDepartures()
 	vm.references.cancelFinalizers()
 	vm.closerMu.Lock()

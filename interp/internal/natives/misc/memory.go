@@ -6,6 +6,7 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/sysinfo"
 )
 
 // offHeap is the memory of Unsafe.allocateMemory. It comes from Go's heap, where
@@ -19,7 +20,7 @@ type offHeap struct {
 // allocate returns 0 if there is no room, since Go would end the process instead.
 func (m *offHeap) allocate(t *machine.Thread, size int64) int64 {
 	const alignment = 16 // as malloc's; the padding also keeps an end address inside the block
-	if size > machine.PhysicalMemory() || !t.Affords(size) {
+	if size > sysinfo.PhysicalMemory() || !t.Affords(size) {
 		return 0
 	}
 	block := make([]byte, (size+alignment)&^(alignment-1))

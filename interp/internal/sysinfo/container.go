@@ -1,4 +1,5 @@
-package machine
+// Package sysinfo asks the system how much memory the process may use.
+package sysinfo
 
 import (
 	"io/fs"

@@ -1,4 +1,5 @@
-package machine
+// Package profiler samples the Java stacks of a VM, for "go tool pprof".
+package profiler
 
 import (
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/internal/printable"
+	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/pprof"
 )
 
@@ -25,12 +27,12 @@ type profiler struct {
 	pprof.Profile
 }
 
-// StartProfile samples the Java stacks until the VM ends. After that, the result writes the profile.
-func (vm *VM) StartProfile() (write func(io.Writer) error) {
-	start := time.Now()
-	go vm.requestSamples()
+// Start samples the Java stacks until the VM ends. After that, the result writes the profile.
+func Start(vm *machine.VM) (write func(io.Writer) error) {
+	p, start := &profiler{}, time.Now()
+	vm.SetSampler(p.record)
+	go requestSamples(vm)
 	return func(w io.Writer) error {
-		p := Shared[profiler](vm)
 		p.Lock()
 		defer p.Unlock()
 		return p.Write(w, start)
@@ -43,32 +45,24 @@ func processorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func (vm *VM) requestSamples() {
+func requestSamples(vm *machine.VM) {
 	ticker := time.NewTicker(samplingPeriod)
 	defer ticker.Stop()
 	for before := processorTime(); ; {
 		select {
-		case <-vm.done:
+		case <-vm.Done():
 			return
 		case <-ticker.C:
 		}
-		now, running := processorTime(), slices.DeleteFunc(vm.Threads(), (*Thread).isBlocked)
+		now, running := processorTime(), slices.DeleteFunc(vm.Threads(), (*machine.Thread).IsBlocked)
 		for _, t := range running {
-			t.unsampled.Add(int64(now-before) / int64(len(running)))
-			t.limit.Store(0)
+			t.RequestSample((now - before) / time.Duration(len(running)))
 		}
 		before = now
 	}
 }
 
-// sample records the stack if the profiler has asked for it.
-func (t *Thread) sample() {
-	if t.unsampled.Load() != 0 {
-		t.recordSample()
-	}
-}
-
-func (t *Thread) recordSample() {
+func (p *profiler) record(t *machine.Thread, used time.Duration) {
 	var stack []pprof.Location
 	for _, f := range t.Backtrace(maxSampleDepth) {
 		def := f.Method().Class.Def
@@ -78,8 +72,7 @@ func (t *Thread) recordSample() {
 			Line:     f.Line(),
 		})
 	}
-	p := Shared[profiler](t.vm)
 	p.Lock()
 	defer p.Unlock()
-	p.Add(stack, time.Duration(t.unsampled.Swap(0)))
+	p.Add(stack, used)
 }

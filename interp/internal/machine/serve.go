@@ -1,0 +1,65 @@
+package machine
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/interp/internal/heap"
+)
+
+// servingGo is the part of a thread that serves calls from Go.
+type servingGo struct {
+	presence atomic.Uint32
+	retired  atomic.Bool     // it ends instead of becoming idle again
+	caller   context.Context // of the innermost call from Go, or nil
+
+	cancellation *cancellation
+	meter        meter
+}
+
+// Caller is the context of the innermost call from Go that the thread serves, or nil.
+func (t *Thread) Caller() context.Context { return t.caller }
+
+// Serve runs body for a call from Go. Once ctx is done, the Java code that body runs is made to end.
+func (t *Thread) Serve(ctx context.Context, body func(*Thread) error) error {
+	return t.serve(ctx, body, false)
+}
+
+// ServeOnce is Serve for a thread whose next call is another caller's.
+func (t *Thread) ServeOnce(ctx context.Context, body func(*Thread) error) error {
+	return t.serve(ctx, body, true)
+}
+
+func (t *Thread) serve(ctx context.Context, body func(*Thread) error, pooled bool) (err error) {
+	if t.vm.halted.Load() { // Close may have looked before the thread was taken
+		return ErrHalted
+	}
+	outer, metered := t.caller, t.startMeter()
+	t.caller = ctx
+	if ctx.Done() == nil {
+		err = body(t)
+	} else if err = ctx.Err(); err == nil {
+		var cancelled bool
+		if cancelled, err = t.cancellable(ctx, body); cancelled && pooled {
+			t.retired.Store(true) // it may own locks that it was stopped from releasing
+		}
+	}
+	t.caller = outer
+	if metered {
+		t.meter = meter{}
+	}
+	if pooled {
+		t.clearInterrupt()
+	}
+	if err != nil && t.vm.halted.Load() {
+		return ErrHalted
+	}
+	return err
+}
+
+// SwapContextLoader sets the thread's context class loader, and returns the one before.
+func (t *Thread) SwapContextLoader(classLoader *heap.Object) *heap.Object {
+	before := t.vm.known.contextLoader.Ref(t.Object)
+	t.vm.known.contextLoader.SetRef(t.Object, classLoader)
+	return before
+}
