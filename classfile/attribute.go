@@ -74,6 +74,7 @@ type decoder struct {
 	err   *FormatError
 
 	sawConstant func(at, index int) // may be nil
+	anyConstant bool                // whether to take every index on trust
 }
 
 // failf records an error that lies back bytes before the current position.
@@ -115,7 +116,7 @@ func (d *decoder) flags() Flags { return Flags(d.u2()) }
 // constant reads the index of a constant of the given kind.
 func (d *decoder) constant(tag Tag) int {
 	i := d.u2()
-	if d.err == nil && d.pool.Tag(i) != tag {
+	if d.err == nil && d.pool.Tag(i) != tag && !d.anyConstant {
 		d.failf(2, "constant %d is not of kind %s", i, tag)
 	}
 	if d.err == nil && d.sawConstant != nil {

@@ -2,6 +2,7 @@ package classfile
 
 import (
 	"encoding/binary"
+	"fmt"
 	"slices"
 )
 
@@ -16,6 +17,8 @@ type Builder struct {
 	Interfaces      []int // pool indexes
 	Fields, Methods []*MemberBuilder
 	AttributeList
+
+	parsed *Class // nil for a new class
 }
 
 // A MemberBuilder is a field or method of a [Builder]. It holds indexes into that
@@ -27,9 +30,9 @@ type MemberBuilder struct {
 	AttributeList                 // all but Code
 
 	// A pool may hold the same text twice, so an exact copy needs the indexes.
-	parsedName, parsedDescriptor parsedText
-	codeName                     parsedText
-	codePosition                 int // among the attributes
+	parsed       *Member // nil for a new member
+	codeName     parsedText
+	codePosition int // among the attributes
 }
 
 // parsedText is where a piece of text was in the pool of a parsed class.
@@ -68,7 +71,7 @@ func (c *Class) Edit() *Builder {
 	b := &Builder{
 		Minor: c.Minor, Major: c.Major, Flags: c.Flags, Pool: p, This: c.This, Super: c.Super,
 		Fields: editMembers(p, c.Fields), Methods: editMembers(p, c.Methods),
-		AttributeList: editAttributes(p, c.AttributeTable),
+		AttributeList: editAttributes(p, c.AttributeTable), parsed: c,
 	}
 	for i := range c.NumInterfaces() {
 		b.Interfaces = append(b.Interfaces, c.InterfaceIndex(i))
@@ -82,9 +85,7 @@ func editMembers(p *PoolBuilder, members []Member) []*MemberBuilder {
 		m := &members[i]
 		b := &MemberBuilder{
 			Flags: m.Flags, Name: m.Name(), Descriptor: m.Descriptor(),
-			AttributeList:    editAttributes(p, m.AttributeTable),
-			parsedName:       m.pool.parsedText(int(m.name)),
-			parsedDescriptor: m.pool.parsedText(int(m.descriptor)),
+			AttributeList: editAttributes(p, m.AttributeTable), parsed: m,
 		}
 		if code, ok := m.Code(); ok {
 			b.Code = &CodeBuilder{
@@ -138,10 +139,15 @@ func findBuilder(members []*MemberBuilder, name, descriptor string) *MemberBuild
 // NewCode gives the method an empty body, in place of any that it had.
 func (m *MemberBuilder) NewCode(maxStack, maxLocals int) *CodeBuilder {
 	m.Code = &CodeBuilder{MaxStack: maxStack, MaxLocals: maxLocals, AttributeList: AttributeList{pool: m.pool}}
+	if m.Code.paramSlots = ParamSlots(m.Descriptor); !m.Flags.Has(AccStatic) {
+		m.Code.paramSlots++
+	}
 	return m.Code
 }
 
 // Bytes writes the class file. The builder can be changed and written again.
+// A value that the format has no room for gives an error that matches
+// [ErrTooLarge], and edited code one that matches [ErrStaleFrames].
 func (b *Builder) Bytes() ([]byte, error) {
 	// The pool comes first in the file, but writing the rest still adds to it.
 	p := b.Pool
@@ -150,6 +156,9 @@ func (b *Builder) Bytes() ([]byte, error) {
 	for _, members := range [][]*MemberBuilder{b.Fields, b.Methods} {
 		body = p.appendU2(body, "the number of members", len(members))
 		for _, m := range members {
+			if m.Code != nil && (m.Code.edits != nil || m.Code.moved) {
+				return nil, fmt.Errorf("method %q: %w", m.Name+m.Descriptor, ErrStaleFrames)
+			}
 			body = m.appendTo(body, p)
 		}
 	}
@@ -163,7 +172,11 @@ func (b *Builder) Bytes() ([]byte, error) {
 }
 
 func (m *MemberBuilder) appendTo(b []byte, p *PoolBuilder) []byte {
-	b = p.appendU2(b, "an index", int(m.Flags), p.indexOf(m.Name, m.parsedName), p.indexOf(m.Descriptor, m.parsedDescriptor))
+	var name, descriptor parsedText
+	if old := m.parsed; old != nil {
+		name, descriptor = old.pool.parsedText(int(old.name)), old.pool.parsedText(int(old.descriptor))
+	}
+	b = p.appendU2(b, "an index", int(m.Flags), p.indexOf(m.Name, name), p.indexOf(m.Descriptor, descriptor))
 	if m.Code == nil {
 		return p.appendAttributeTable(b, m.Attributes)
 	}

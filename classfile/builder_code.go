@@ -9,9 +9,16 @@ import (
 	"strings"
 )
 
-// A CodeBuilder assembles a method body. Its methods append to Bytecode and
-// return the builder, so that calls can be chained. It computes neither the
-// limits nor the stack map frames: see [CodeBuilder.Frame].
+// A CodeBuilder assembles or edits a method body. Its methods append to Bytecode
+// and return the builder, so that calls can be chained.
+//
+// To edit, first say where the instructions go: [CodeBuilder.AtEntry],
+// [CodeBuilder.Before], [CodeBuilder.Replace], [CodeBuilder.After] or
+// [CodeBuilder.AtEnd]. That holds until the next such call. Edits may come in any
+// order, and are pending until [CodeBuilder.Apply].
+//
+// Package rewrite writes the class with limits and stack map frames computed.
+// To state them yourself, see [CodeBuilder.Frame].
 type CodeBuilder struct {
 	MaxStack, MaxLocals int
 	Bytecode            []byte    // branches to labels are filled in when the class is written
@@ -22,6 +29,10 @@ type CodeBuilder struct {
 	jumps     []jump
 	catches   []Handler // with labels for offsets
 	lastFrame int       // offset of the latest frame plus one
+
+	edits      *edits // nil if none are pending
+	moved      bool   // whether the frames and limits date from before an edit
+	paramSlots int    // with this; 0 if MaxLocals is known to include them
 }
 
 // A Label is a place in the code, which can be used before it is bound.
@@ -288,40 +299,23 @@ func (c *CodeBuilder) Catch(start, end, handler Label, class string) *CodeBuilde
 
 // Line says that a source line starts at the next instruction.
 func (c *CodeBuilder) Line(line int) *CodeBuilder {
+	if c.edits != nil {
+		c.edits.lines = append(c.edits.lines, LineNumber{c.PC(), line})
+		return c
+	}
 	c.addEntry("LineNumberTable", c.pool.appendU2(nil, "an offset or line number", c.PC(), line))
 	return c
 }
 
 // AddLocalVariable appends to the LocalVariableTable attribute.
 func (c *CodeBuilder) AddLocalVariable(v LocalVariable) *CodeBuilder {
+	if c.edits != nil {
+		c.edits.variables = append(c.edits.variables, v)
+		return c
+	}
 	p := c.pool
 	c.addEntry("LocalVariableTable", p.appendU2(nil, "a local variable's range or slot",
 		v.Start, v.Length, p.UTF8(v.Name), p.UTF8(v.Descriptor), v.Slot))
-	return c
-}
-
-// Frame declares the types of the local variables and the stack at the next
-// instruction, in the StackMapTable attribute. From version 51 every branch
-// target and handler needs one. A long or double is one entry; see [FrameTypes].
-func (c *CodeBuilder) Frame(locals, stack []FrameType) *CodeBuilder {
-	p := c.pool
-	if c.lastFrame == 0 && c.find("StackMapTable") >= 0 {
-		p.failf("cannot add a frame to a StackMapTable that Frame did not start")
-	}
-	entry := p.appendU2([]byte{fullFrame}, "the distance between two frames", c.PC()-c.lastFrame)
-	for _, types := range [][]FrameType{locals, stack} {
-		entry = p.appendU2(entry, "the size of a frame", len(types))
-		for _, t := range types {
-			switch entry = append(entry, byte(t.Item)); t.Item {
-			case ItemObject:
-				entry = p.appendU2(entry, "an index", p.Class(t.Class))
-			case ItemUninitialized:
-				entry = p.appendU2(entry, "an offset", t.NewAt)
-			}
-		}
-	}
-	c.addEntry("StackMapTable", entry)
-	c.lastFrame = c.PC() + 1
 	return c
 }
 

@@ -14,7 +14,7 @@ type PoolBuilder struct {
 	data    []byte
 	count   int            // constant_pool_count
 	indexes map[string]int // by encoding; the keys are views of data, which is never overwritten
-	parsed  *Pool          // constants that are in data but not yet in indexes
+	parsed  *Pool          // the first constants, or nil; they are in indexes only once that is made
 	err     error          // the first fault of any builder that uses this pool
 }
 
@@ -37,9 +37,15 @@ func (p *PoolBuilder) failf(format string, args ...any) {
 // fit returns value, and fails the build unless it lies between low and high.
 func (p *PoolBuilder) fit(value, low, high int, what string) int {
 	if value < low || value > high {
-		p.failf("%s is %d, but must be from %d to %d", what, value, low, high)
+		p.failTooLarge("%s is %d, but must be from %d to %d", what, value, low, high)
 	}
 	return value
+}
+
+func (p *PoolBuilder) failTooLarge(format string, args ...any) {
+	if p.err == nil {
+		p.err = errorOfKind(ErrTooLarge, format, args...)
+	}
 }
 
 // appendU2 appends a number that must fit in two bytes.
@@ -60,12 +66,11 @@ func (p *PoolBuilder) indexParsed() {
 			p.indexes[view(p.parsed.data[at:end])] = i
 		}
 	}
-	p.parsed = nil
 }
 
 // intern takes the pool's data with one more constant after it, and keeps that if it is new.
 func (p *PoolBuilder) intern(grown []byte) int {
-	if p.parsed != nil {
+	if p.indexes == nil {
 		p.indexParsed()
 	}
 	encoded := view(grown[len(p.data):])
@@ -79,7 +84,7 @@ func (p *PoolBuilder) intern(grown []byte) int {
 		p.count++
 	}
 	if p.count > math.MaxUint16 {
-		p.failf("the constant pool has more than %d entries", math.MaxUint16-1)
+		p.failTooLarge("the constant pool has more than %d entries", math.MaxUint16-1)
 	}
 	return i
 }

@@ -1,7 +1,6 @@
 package classfile
 
 import (
-	"fmt"
 	"iter"
 	"strings"
 )
@@ -177,7 +176,7 @@ func ReturnType(descriptor string) Type {
 // ParseType checks that descriptor is one field descriptor.
 func ParseType(descriptor string) (Type, error) {
 	if !Type(descriptor).valid() {
-		return "", fmt.Errorf("malformed field descriptor %q", descriptor)
+		return "", errorOfKind(ErrSyntax, "malformed field descriptor %q", descriptor)
 	}
 	return Type(descriptor), nil
 }
@@ -217,7 +216,7 @@ func ParseMethodDescriptor(descriptor string) (MethodDescriptor, error) {
 		ok = ok && t.valid()
 	}
 	if !ok {
-		return MethodDescriptor{}, fmt.Errorf("malformed method descriptor %q", descriptor)
+		return MethodDescriptor{}, errorOfKind(ErrSyntax, "malformed method descriptor %q", descriptor)
 	}
 	return d, nil
 }

@@ -1,6 +1,32 @@
 package classfile
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
+
+// These are matched, through [errors.Is], by the errors of this package that are no [FormatError].
+var (
+	// ErrSyntax is for a malformed descriptor or generic signature.
+	ErrSyntax = errors.New("malformed descriptor or signature")
+	// ErrTooLarge is for code, a constant pool or a value that a class file has no room for.
+	ErrTooLarge = errors.New("too large for a class file")
+	// ErrStaleFrames is for edited code whose limits and frames have not been stated anew.
+	ErrStaleFrames = errors.New("the code was edited, so write the class with rewrite.Write, which computes its frames")
+)
+
+// A kindError has a message of its own, and matches one of the errors above.
+type kindError struct {
+	kind    error
+	message string
+}
+
+func (e *kindError) Error() string { return e.message }
+func (e *kindError) Unwrap() error { return e.kind }
+
+func errorOfKind(kind error, format string, args ...any) error {
+	return &kindError{kind, fmt.Sprintf(format, args...)}
+}
 
 // An ErrorKind is the Java error that a JVM throws for a bad class file.
 type ErrorKind uint8

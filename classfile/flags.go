@@ -1,5 +1,10 @@
 package classfile
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Flags are the access and property flags of a class, member, parameter or
 // module directive. Some bits mean different things in different places.
 type Flags uint16
@@ -33,6 +38,47 @@ const (
 
 // Has reports whether any flag of mask is set.
 func (f Flags) Has(mask Flags) bool { return f&mask != 0 }
+
+// String names the flags, as in "public static". A bit with several meanings has those
+// of a class, field and method, as in "volatile/bridge"; [Class.FlagNames] and
+// [Member.FlagNames] know which applies.
+func (f Flags) String() string {
+	return f.names("super/synchronized", "volatile/bridge", "transient/varargs", "module/mandated")
+}
+
+// Format prints as String does for %v, %s and %q, and the number for any other verb, such as %#x.
+func (f Flags) Format(state fmt.State, verb rune) {
+	var value any = uint16(f)
+	if verb == 's' || verb == 'q' || verb == 'v' && !state.Flag('#') {
+		value = f.String()
+	}
+	fmt.Fprintf(state, fmt.FormatString(state, verb), value)
+}
+
+// FlagNames names the class's flags, as in "public super".
+func (c *Class) FlagNames() string { return c.Flags.names("super", "0x0040", "0x0080", "module") }
+
+// FlagNames names the flags as those of a field or of a method, as in "public varargs".
+func (m *Member) FlagNames() string {
+	if strings.HasPrefix(m.Descriptor(), "(") {
+		return m.Flags.names("synchronized", "bridge", "varargs", "0x8000")
+	}
+	return m.Flags.names("0x0020", "volatile", "transient", "0x8000")
+}
+
+// names takes the words for the four bits whose meaning varies.
+func (f Flags) names(bit5, bit6, bit7, bit15 string) string {
+	var set []string
+	for bit, name := range [...]string{
+		"public", "private", "protected", "static", "final", bit5, bit6, bit7,
+		"native", "interface", "abstract", "strict", "synthetic", "annotation", "enum", bit15,
+	} {
+		if f.Has(1 << bit) {
+			set = append(set, name)
+		}
+	}
+	return strings.Join(set, " ")
+}
 
 // Major versions at which the format or its rules changed (JVMS table 4.1-A).
 const (

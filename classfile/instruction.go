@@ -25,6 +25,7 @@ type Instruction struct {
 	Target  int    // an offset from the start of the code, not checked
 
 	cases []byte // a switch's jump table or pairs; a tableswitch's low is in Value
+	pool  *Pool  // for String; may be nil
 }
 
 func s4(b []byte, at int) int { return int(int32(u4(b, at))) }
@@ -34,7 +35,7 @@ func s4(b []byte, at int) int { return int(int32(u4(b, at))) }
 // one of [ErrBadOpcode], [ErrBadWide], [ErrBadSwitch] and [ErrCodeEnds].
 func (in *Instruction) Decode(code []byte, pc int) error {
 	if uint(pc) >= uint(len(code)) {
-		*in = Instruction{PC: pc}
+		*in = Instruction{PC: pc, pool: in.pool}
 		return ErrCodeEnds
 	}
 	b := code[pc:]
@@ -155,11 +156,18 @@ func (in *Instruction) Case(i int) (key int32, target int) {
 	}
 }
 
+// InstructionAt decodes the instruction at an offset, with the errors of [Instruction.Decode].
+func (c *Code) InstructionAt(pc int) (Instruction, error) {
+	in := Instruction{pool: c.pool}
+	err := in.Decode(c.Bytecode, pc)
+	return in, err
+}
+
 // Instructions yields the instructions in order. If one cannot be decoded, it
 // comes last, with a [*FormatError].
 func (c *Code) Instructions() iter.Seq2[Instruction, error] {
 	return func(yield func(Instruction, error) bool) {
-		var in Instruction
+		in := Instruction{pool: c.pool}
 		for pc := 0; pc < len(c.Bytecode); pc = in.Next() {
 			if err := in.Decode(c.Bytecode, pc); err != nil {
 				yield(in, &FormatError{Offset: c.Offset + pc, Message: fmt.Sprintf("Bad instruction at offset %d: %v", pc, err)})

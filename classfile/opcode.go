@@ -76,6 +76,9 @@ func (op Opcode) Size() int { return int(formatSizes[op.Format()]) }
 // It counts jsr as a call that returns.
 func (op Opcode) FallsThrough() bool { return opcodeTable[op].traits&endsFlow == 0 }
 
+// IsReturn reports whether op is one of the six return instructions.
+func (op Opcode) IsReturn() bool { return OpIreturn <= op && op <= OpReturn }
+
 // Explicit turns a form like iload_2 into iload, and returns others unchanged.
 func (op Opcode) Explicit() Opcode {
 	switch {

@@ -144,7 +144,7 @@ type signatureParser struct {
 
 func (p *signatureParser) fail(reason string) {
 	if p.err == nil {
-		p.err = fmt.Errorf("malformed signature %.200q: %s at offset %d", p.text, reason, p.at)
+		p.err = errorOfKind(ErrSyntax, "malformed signature %.200q: %s at offset %d", p.text, reason, p.at)
 		p.at = len(p.text)
 	}
 }

@@ -21,6 +21,9 @@ const (
 // member of a superclass in another run-time package. It may then be used only
 // on an instance of this class (JVMS §4.10.1.8).
 func (m *machine) isRestricted() bool {
+	if m.framing {
+		return false
+	}
 	member := m.memberAt(m.in.Index)
 	if member.protection == protectionUnknown {
 		member.protection = unrestricted

@@ -31,6 +31,9 @@ func (m *machine) accepts(from, to vtype) bool {
 		return false
 	case from == nullType || to == objectType:
 		return true
+	case m.framing:
+		m.checkKnownEnough(from, to)
+		return true
 	case !from.isArray() && !to.isArray():
 		return m.load(to).IsInterface() || m.extends(from, to)
 	case isArrayInterface(to):
@@ -111,13 +114,24 @@ func (m *machine) commonType(a, b vtype) vtype {
 }
 
 func (m *machine) commonSuperclass(a, b vtype) vtype {
-	if m.load(b).IsInterface() || m.load(a).IsInterface() {
+	switch {
+	case m.framing && m.inferring: // no frame will be written
+		return objectType
+	case m.isUnknown(b):
+		return b
+	case m.isUnknown(a):
+		return a
+	case m.load(b).IsInterface() || m.load(a).IsInterface():
 		return objectType
 	}
 	x, y := m.load(a), m.load(b)
 	depthX, rootX := m.ancestry(x)
 	depthY, rootY := m.ancestry(y)
 	switch {
+	case m.framing && isMissing(rootX) && rootX != rootY:
+		return m.unknownType(rootX)
+	case m.framing && isMissing(rootY) && rootX != rootY:
+		return m.unknownType(rootY)
 	case isMissing(rootX) && rootX != rootY:
 		m.assume(a, b, rootX)
 		return b

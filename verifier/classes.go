@@ -69,6 +69,9 @@ func (m *machine) typeOfClass(class Class) vtype {
 	if class.Name() == objectName {
 		return objectType
 	}
+	if m.framing { // a frame can only name it
+		return m.classNamed(class.Name())
+	}
 	if t, ok := m.byName[class.Name()]; ok && m.classes[t.payload()].loaded == class {
 		return t
 	}
@@ -148,6 +151,20 @@ func (m *machine) parseMethodDescriptor(descriptor string) vtype {
 		}
 		m.params = append(m.params, m.typeOf(param))
 	}
+}
+
+// constantName returns what a Class constant says for a class or array type.
+func (m *machine) constantName(t vtype) string {
+	brackets := strings.Repeat("[", t.dimensions())
+	switch {
+	case t.isClass():
+		return m.classes[t.payload()].name
+	case t.kind() == kindClass:
+		return brackets + "L" + m.classes[t.payload()].name + ";"
+	}
+	const letters = "IFJDZBCS"
+	i := strings.IndexFunc(letters, func(letter rune) bool { return primitiveType(byte(letter)) == t.element() })
+	return brackets + letters[i:i+1]
 }
 
 // describe writes a type for people.

@@ -29,9 +29,16 @@ type inferrer struct {
 	subroutines map[int]*subroutine
 	catchTree   *catchTree
 	patience    int // the work after which it makes haste
+
+	// For computing frames.
+	entry   frame
+	reached bitset
+	highest int        // of the stack
+	listed  [3][]vtype // two frames' locals, and a stack
 }
 
-func (v *inferrer) inHaste() bool { return v.work > v.patience }
+// inHaste is always true of computing frames, where no order need be HotSpot's.
+func (v *inferrer) inHaste() bool { return v.work > v.patience || v.framing }
 
 // withinBudget reports whether inference may go on.
 func (v *inferrer) withinBudget() bool {
@@ -54,6 +61,7 @@ func (v *inferrer) run() {
 		v.survey()
 	}
 	v.readHandlers()
+	v.entry = v.share()
 	v.flowTo(0, &v.frame)
 	for v.err == nil && v.changed.next(0) >= 0 {
 		for pc := v.changed.next(0); pc >= 0 && v.err == nil; pc = v.changed.next(pc + 1) {
@@ -108,7 +116,7 @@ func (v *inferrer) survey() {
 	case classfile.OpRet:
 		v.joins.add(in.PC)
 	case classfile.OpInvokespecial:
-		if method := v.memberAt(in.Index); !method.special {
+		if method := v.memberAt(in.Index); !method.special && !v.framing {
 			v.checkSpecialOwner(method.owner)
 		}
 		v.isRestricted() // HotSpot looks now, and loads what it takes
@@ -140,7 +148,7 @@ func (v *inferrer) readHandlers() {
 		switch catch := v.catchType(h.CatchType); {
 		case h.Start >= h.End || !v.isInstruction(h.Start) || !v.isInstructionOrEnd(h.End):
 			v.malformed("4.7.3", "Illegal exception table range")
-		case h.Target == 0 || !v.isInstruction(h.Target):
+		case h.Target == 0 && v.inferring || !v.isInstruction(h.Target):
 			v.malformed("4.7.3", "Illegal exception table handler")
 		case !v.accepts(catch, throwableType):
 			v.in.PC = h.Target
@@ -168,7 +176,10 @@ func (v *inferrer) runFrom(pc int) {
 	for v.withinBudget() {
 		_ = v.fetch(pc) // it decoded before
 		v.work += 8
-		v.runInstruction()
+		if v.runInstruction(); v.framing {
+			v.reached.add(pc)
+			v.highest = max(v.highest, v.startHeight, v.height)
+		}
 		if v.err != nil || !v.in.Op.FallsThrough() || isJsr(v.in.Op) {
 			return
 		}

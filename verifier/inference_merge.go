@@ -25,7 +25,8 @@ func (v *inferrer) flowTo(pc int, from *frame) {
 
 // Each merge function reports whether it changed the frame to. HotSpot leaves
 // slots alone as long as they accept the new type. After one that does not, it
-// takes common types, for which an interface is just an Object.
+// takes common types, for which an interface is just an Object. Computed frames
+// always take common types.
 
 func (v *inferrer) mergeStack(pc int, from, to *frame) bool {
 	if from.height != to.height {
@@ -34,7 +35,7 @@ func (v *inferrer) mergeStack(pc int, from, to *frame) bool {
 	}
 	v.scratch = v.differences(v.scratch[:0], &from.stack, &to.stack, to.height, false)
 	v.work += len(v.scratch)
-	fits := true
+	fits := !v.framing
 	for k := len(v.scratch) - 1; k >= 0 && fits; k-- {
 		i := int(v.scratch[k])
 		fits = v.accepts(from.stack.get(i), to.stack.get(i))
@@ -43,7 +44,7 @@ func (v *inferrer) mergeStack(pc int, from, to *frame) bool {
 	for k := len(v.scratch) - 1; k >= 0 && !fits && v.err == nil; k-- {
 		i := int(v.scratch[k])
 		old, incoming := to.stack.get(i), from.stack.get(i)
-		if common := v.commonType(old, incoming); common == topType {
+		if common := v.commonType(old, incoming); common == topType && v.inferring {
 			v.rejectMerge("Mismatched stack types", pc, from, to).setMismatch(stackSlot(i), v.describe(old), v.describe(incoming))
 		} else if common != old {
 			v.set(&to.stack, i, common)
@@ -58,7 +59,7 @@ func (v *inferrer) rejectMerge(reason string, pc int, from, to *frame) details {
 }
 
 func (v *inferrer) mergeLocals(from, to *frame) bool {
-	before, fits := to.locals.root, true
+	before, fits := to.locals.root, !v.framing
 	to.locals = v.combine(&to.locals, &from.locals, &to.locals, func(old, incoming vtype) vtype {
 		if fits = fits && v.accepts(incoming, old); fits {
 			return old

@@ -15,7 +15,8 @@ func (v *inferrer) step() vtype {
 		v.push(v.memberAt(in.Index).t)
 	case classfile.OpPutstatic, classfile.OpGetfield, classfile.OpPutfield:
 		v.accessField()
-	case classfile.OpInvokevirtual, classfile.OpInvokespecial, classfile.OpInvokestatic, classfile.OpInvokeinterface:
+	case classfile.OpInvokevirtual, classfile.OpInvokespecial, classfile.OpInvokestatic,
+		classfile.OpInvokeinterface, classfile.OpInvokedynamic:
 		return v.invoke()
 	case classfile.OpNew:
 		v.forgetEarlierObject()
@@ -108,6 +109,9 @@ func (v *inferrer) accessField() {
 }
 
 func (v *inferrer) checkProtected(receiver vtype) {
+	if v.isUnknown(receiver) && !receiver.isArray() && v.isProtectedInObject() {
+		v.lackClass(receiver)
+	}
 	if v.isRestricted() && !v.accepts(receiver, v.this) && !v.isArrayClone(v.memberAt(v.in.Index).owner, receiver) {
 		v.badProtectedAccess("Bad access to protected data")
 	}
@@ -128,7 +132,7 @@ func (v *inferrer) checkSpecialOwner(owner vtype) {
 func (v *inferrer) invoke() (initialized vtype) {
 	op, method := v.in.Op, v.memberAt(v.in.Index)
 	params := v.paramsOf(method)
-	if count := len(params); count > maxOperands || count == maxOperands && op != classfile.OpInvokestatic {
+	if count := len(params); v.inferring && (count > maxOperands || count == maxOperands && op != classfile.OpInvokestatic) {
 		v.rejectf("4.11", "Signature %s has too many arguments", v.file.Pool.MemberRef(v.in.Index).Descriptor)
 		return topType
 	}
@@ -141,7 +145,9 @@ func (v *inferrer) invoke() (initialized vtype) {
 	switch {
 	case method.special:
 		initialized, class = v.popUninitialized(method.owner)
-	case op != classfile.OpInvokestatic:
+	case op == classfile.OpInvokeinterface && v.framing:
+		v.popObject()
+	case op != classfile.OpInvokestatic && op != classfile.OpInvokedynamic:
 		receiver := v.popObject()
 		v.require(v.height, method.owner, "Incompatible object argument for function call")
 		if op == classfile.OpInvokespecial {

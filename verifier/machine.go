@@ -1,6 +1,10 @@
 package verifier
 
-import "github.com/gojvm/gojvm/classfile"
+import (
+	"slices"
+
+	"github.com/gojvm/gojvm/classfile"
+)
 
 // A frame is what is known of a method's state before an instruction.
 type frame struct {
@@ -33,7 +37,8 @@ type machine struct {
 	opts      Options
 	env       Hierarchy
 	file      *classfile.Class
-	inferring bool
+	inferring bool // whether the rules are those of HotSpot's older verifier
+	framing   bool // whether frames are being computed, not checked
 
 	classTable
 	constants []constant      // by pool index, filled on demand
@@ -48,8 +53,10 @@ type machine struct {
 	method *classfile.Member
 	code   classfile.Code
 	result vtype
-	starts bitset  // the offsets of its instructions
-	index  []int32 // by offset: 1 + the number of the frame there, or 0
+	// overflowed says that the error is a push past max_stack.
+	overflowed bool
+	starts     bitset  // the offsets of its instructions
+	index      []int32 // by offset: 1 + the number of the frame there, or 0
 	forest
 	coverage
 	scratch []int32
@@ -86,9 +93,15 @@ func (m *machine) close() {
 // whether there is code to verify.
 func (m *machine) begin(method *classfile.Member) bool {
 	code, ok := method.Code()
-	if !ok || m.err != nil {
-		return false
-	}
+	return ok && m.err == nil && m.beginCode(method, code)
+}
+
+func hasThis(method *classfile.Member) bool {
+	return !method.Flags.Has(classfile.AccStatic) && method.Name() != "<clinit>"
+}
+
+// beginCode is begin for code whose limits may differ from the method's.
+func (m *machine) beginCode(method *classfile.Member, code classfile.Code) bool {
 	m.method, m.code = method, code
 	m.in, m.executing = classfile.Instruction{PC: -1}, false
 	m.clearFrames()
@@ -97,9 +110,9 @@ func (m *machine) begin(method *classfile.Member) bool {
 	m.index = zeroed(m.index, len(code.Bytecode))
 
 	mark := len(m.params)
-	switch name := method.Name(); {
-	case method.Flags.Has(classfile.AccStatic) || name == "<clinit>":
-	case name == "<init>" && m.this != objectType:
+	switch {
+	case !hasThis(method):
+	case method.Name() == "<init>" && m.this != objectType:
 		m.params = append(m.params, uninitializedThisType)
 		m.flags = thisUninitialized
 	default:
@@ -155,6 +168,7 @@ func (m *machine) instructionRules() string { return m.wording("4.10.1.9", "4.10
 
 func (m *machine) push(t vtype) {
 	if m.height+t.slots() > m.code.MaxStack {
+		m.overflowed = m.overflowed || m.err == nil
 		m.reject(m.wording("4.10.1.4", "4.10.2.2"), m.wording("Operand stack overflow", "Stack size too large"))
 		return
 	}
@@ -247,6 +261,11 @@ func (m *machine) replaceUninitialized(replace func(vtype) vtype) {
 			m.touch(int(i))
 		}
 	}
+}
+
+func (m *machine) holdsUninitializedThis(locals *slots) bool {
+	m.scratch = m.uninitialized(m.scratch[:0], locals, m.code.MaxLocals)
+	return slices.ContainsFunc(m.scratch, func(i int32) bool { return locals.get(int(i)) == uninitializedThisType })
 }
 
 // initialize gives every copy of an object its class, once a constructor has run.

@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -38,7 +39,10 @@ func (n *Namespace) Hierarchy(file *classfile.Class) (Hierarchy, error) {
 	return &fileHierarchy{n, self}, nil
 }
 
-func circularity(name string) error { return fmt.Errorf("class %q is its own supertype", name) }
+// ErrCircular is matched by the error for a class that is among its own supertypes.
+var ErrCircular = errors.New("its own supertype")
+
+func circularity(name string) error { return fmt.Errorf("class %q is %w", name, ErrCircular) }
 
 func (n *Namespace) load(name string) (*fileClass, error) {
 	if class, known := n.classes[name]; class != nil {

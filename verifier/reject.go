@@ -124,60 +124,16 @@ func (m *machine) listAround(pc int) []Instruction {
 		}
 	}
 	var lines []Instruction
-	var in classfile.Instruction
-	for at, left := start, after+1; at < len(m.code.Bytecode) && left > 0; at = in.Next() {
-		if err := in.Decode(m.code.Bytecode, at); err != nil {
+	for at, left := start, after+1; at < len(m.code.Bytecode) && left > 0; {
+		in, err := m.code.InstructionAt(at)
+		if err != nil {
 			return append(lines, Instruction{at, fmt.Sprintf("%v: %v", classfile.Opcode(m.code.Bytecode[at]), err)})
 		}
-		lines = append(lines, Instruction{at, in.Op.String() + m.operandText(&in)})
+		lines = append(lines, Instruction{at, in.String()})
 		if at >= pc {
 			left--
 		}
+		at = in.Next()
 	}
 	return lines
-}
-
-func (m *machine) operandText(in *classfile.Instruction) string {
-	switch in.Op.Format() {
-	case classfile.FormatLocal:
-		return fmt.Sprint(" ", in.Index)
-	case classfile.FormatByte, classfile.FormatShort:
-		return fmt.Sprint(" ", in.Value)
-	case classfile.FormatIinc:
-		return fmt.Sprintf(" %d, %d", in.Index, in.Value)
-	case classfile.FormatBranch, classfile.FormatBranch4:
-		return fmt.Sprint(" ", in.Target)
-	case classfile.FormatTableSwitch, classfile.FormatLookupSwitch:
-		return fmt.Sprintf(" (%d cases, default %d)", in.NumCases(), in.Target)
-	case classfile.FormatArrayType:
-		if element := classfile.ArrayElement(in.Value); element != "" {
-			return " " + element.String()
-		}
-		return fmt.Sprint(" ", in.Value)
-	case classfile.FormatConstant1, classfile.FormatConstant, classfile.FormatInvokeDynamic:
-		return " " + m.constantText(in.Index)
-	case classfile.FormatInvokeInterface, classfile.FormatMultiArray:
-		return fmt.Sprintf(" %s, %d", m.constantText(in.Index), in.Value)
-	}
-	return ""
-}
-
-func (m *machine) constantText(index int) string {
-	pool := m.file.Pool
-	switch tag := pool.Tag(index); tag {
-	case classfile.TagNone:
-		return fmt.Sprint("#", index)
-	case classfile.TagClass:
-		return pool.ClassName(index)
-	case classfile.TagString:
-		return fmt.Sprintf("%.40q", classfile.DecodeString(pool.String(index)))
-	case classfile.TagFieldref, classfile.TagMethodref, classfile.TagInterfaceMethodref:
-		ref := pool.MemberRef(index)
-		return ref.Class + "." + ref.Name + ":" + ref.Descriptor
-	case classfile.TagDynamic, classfile.TagInvokeDynamic:
-		site := pool.Dynamic(index)
-		return site.Name + ":" + site.Descriptor
-	default:
-		return fmt.Sprintf("#%d (%v)", index, tag)
-	}
 }

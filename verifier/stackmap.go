@@ -158,26 +158,22 @@ func (r *stackMapReader) chop(count int) {
 		}
 		r.set(locals, r.localCount, topType)
 	}
-	if r.current.flags == 0 {
-		return
+	if r.current.flags != 0 && !r.holdsUninitializedThis(locals) {
+		r.current.flags = 0
 	}
-	r.current.flags = 0
-	r.scratch = r.uninitialized(r.scratch[:0], locals, r.localCount)
-	for _, i := range r.scratch {
-		if locals.get(int(i)) == uninitializedThisType {
-			r.current.flags = thisUninitialized
-		}
-	}
+}
+
+// simpleItems has the types that a frame states by their tag alone.
+var simpleItems = [...]vtype{
+	classfile.ItemTop: topType, classfile.ItemInteger: intType, classfile.ItemFloat: floatType,
+	classfile.ItemDouble: doubleType, classfile.ItemLong: longType, classfile.ItemNull: nullType,
+	classfile.ItemUninitializedThis: uninitializedThisType,
 }
 
 func (r *stackMapReader) readType() vtype {
 	switch tag := classfile.Item(r.u1()); {
 	case tag < classfile.ItemObject:
-		return [...]vtype{
-			classfile.ItemTop: topType, classfile.ItemInteger: intType, classfile.ItemFloat: floatType,
-			classfile.ItemDouble: doubleType, classfile.ItemLong: longType, classfile.ItemNull: nullType,
-			classfile.ItemUninitializedThis: uninitializedThisType,
-		}[tag]
+		return simpleItems[tag]
 	case tag == classfile.ItemObject:
 		if index := r.u2(); r.file.Pool.Tag(index) == classfile.TagClass {
 			return r.classAt(index)

@@ -48,23 +48,31 @@ func newBuffers() *buffers {
 	return b
 }
 
+// take returns buffers for one call. The workspace may be nil.
+func (w *Workspace) take() *buffers {
+	if w != nil {
+		if b, ok := w.idle.Get().(*buffers); ok {
+			return b
+		}
+	}
+	return newBuffers()
+}
+
+func (w *Workspace) giveBack(b *buffers) {
+	if w != nil {
+		b.machine.close()
+		w.idle.Put(b)
+	}
+}
+
 // Verify checks the code of a class that has passed the format checks. The
 // error is an [*Error], or one that env returned.
 func Verify(class *classfile.Class, env Hierarchy, opts Options) error {
 	opts.Release = cmp.Or(opts.Release, classfile.LatestRelease)
-	var b *buffers
-	if opts.Workspace != nil {
-		b, _ = opts.Workspace.idle.Get().(*buffers)
-	}
-	if b == nil {
-		b = newBuffers()
-	}
+	b := opts.Workspace.take()
 	b.machine.open(class, env, opts)
 	err := b.verify()
-	if opts.Workspace != nil {
-		b.machine.close()
-		opts.Workspace.idle.Put(b)
-	}
+	opts.Workspace.giveBack(b)
 	return err
 }
 
