@@ -6,8 +6,7 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 )
 
-// Some bootstrap methods, and the code that javac writes for serializable
-// lambdas, have names in places where a JVM sees only text.
+// Some bootstrap methods take names in places where a JVM sees only text.
 
 // noteBootstraps leaves none if the attribute is malformed, which no JVM accepts.
 func (m *remapping) noteBootstraps() { m.bootstraps, _ = m.class.BootstrapMethods() }
@@ -53,32 +52,4 @@ func (m *remapping) visitBootstrapArguments(b classfile.BootstrapMethod, at int)
 	if text != old {
 		m.patches = append(m.patches, patch{at + 2, m.add(classfile.TagString, m.addText(text))})
 	}
-}
-
-// noteSerializedLambdas marks the strings by which a class recognizes its lambdas in a stream.
-func (m *remapping) noteSerializedLambdas() {
-	method := m.class.Method("$deserializeLambda$", "(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;")
-	if method == nil {
-		return
-	}
-	code, _ := method.Code()
-	asked := "" // what the code last asked of the SerializedLambda
-	for in := range code.Instructions() {
-		switch in.Op {
-		case classfile.OpInvokevirtual:
-			asked = m.pool.MemberRef(in.Index).Name
-		case classfile.OpLdc, classfile.OpLdcW:
-			if m.pool.Tag(in.Index) == classfile.TagString && (strings.HasSuffix(asked, "Class") || strings.HasSuffix(asked, "Signature")) {
-				m.constants[in.Index].kept = true
-			}
-		}
-	}
-}
-
-// serializedName renames one of those strings: an internal name or a method descriptor.
-func (r *Remapper) serializedName(text string) string {
-	if strings.HasPrefix(text, "(") {
-		return r.descriptor(text)
-	}
-	return r.ClassName(text)
 }

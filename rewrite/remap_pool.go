@@ -14,7 +14,7 @@ import (
 // annotations, inner classes, nests, records, modules, local variables, frames,
 // bootstrap arguments and lambdas. If nothing in it has a new name, that is class.Bytes().
 //
-// Constants keep their indexes, so the code, and attributes of unknown kinds, stay valid.
+// Constants keep their indexes, so attributes of unknown kinds stay valid.
 // A malformed attribute is renamed up to its fault. The error is a
 // [*verifier.MissingClassError] if a member's name depends on a class that the hierarchy
 // lacks, and matches [classfile.ErrTooLarge] if the new names do not fit.
@@ -22,13 +22,12 @@ func (r *Remapper) Remap(class *classfile.Class) ([]byte, error) {
 	m := &remapping{Remapper: r, class: class, pool: class.Pool, constants: make([]constant, class.Pool.Len())}
 	end := m.findConstants()
 	m.noteBootstraps()
-	m.noteSerializedLambdas()
 	m.visitConstants()
 	(&cursor{remapping: m, at: end, end: len(class.Bytes())}).visitClass()
 	m.visitNamesAndTypes()
 	data := class.Bytes()
 	if len(m.uses)+len(m.patches) > 0 {
-		data = m.write(end)
+		data = m.renameSerializedLambdas(m.write(end))
 	}
 	if m.err != nil {
 		return nil, fmt.Errorf("class %q: %w", classfile.BinaryName(class.Name()), m.err)
@@ -58,7 +57,6 @@ type constant struct {
 
 	// For a Utf8: whether some use keeps the text, and the text that takes its place.
 	// For a NameAndType: the name that its first user wants.
-	// For a String: kept is set if it names a class, whatever Renames.Strings says.
 	kept, replaced bool
 	text           string
 
@@ -177,11 +175,7 @@ func (m *remapping) visitConstants() {
 		case classfile.TagMethodType:
 			m.rename(first, asDescriptor)
 		case classfile.TagString:
-			if m.constants[i].kept {
-				m.setText(first, m.serializedName(m.pool.String(i)))
-			} else {
-				m.rename(first, m.stringRole())
-			}
+			m.rename(first, m.stringRole())
 		case classfile.TagPackage:
 			m.setText(first, m.packageName(m.pool.PackageName(i)))
 		case classfile.TagModule:

@@ -21,13 +21,14 @@ var errFound = errors.New("found something")
 // subcommands builds each static command, by name.
 func subcommands() map[string]func() *cobra.Command {
 	return map[string]func() *cobra.Command{
-		"check":   checkCommand,
-		"dump":    dumpCommand,
-		"tree":    treeCommand,
-		"verify":  verifyCommand,
-		"modules": modulesCommand,
-		"watch":   watchCommand,
-		"which":   whichCommand,
+		"check":    checkCommand,
+		"dump":     dumpCommand,
+		"relocate": relocateCommand,
+		"tree":     treeCommand,
+		"verify":   verifyCommand,
+		"modules":  modulesCommand,
+		"watch":    watchCommand,
+		"which":    whichCommand,
 	}
 }
 
