@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/verifier"
@@ -62,7 +63,11 @@ func (c *Class) verify(ctx context.Context, file *classfile.Class, assume func(v
 	})
 	// A loader's error may wrap the verdict on another class, so only a bare one is this class's.
 	if rejection, ok := errors.AsType[*verifier.Error](err); ok && error(rejection) == err { //nolint:errorlint
-		return &Error{Kind: rejection.Kind.String(), Message: rejection.Error(), Detail: rejection, Class: c.name}
+		message := rejection.Error()
+		if s.live { // tools keep to one line
+			message = strings.TrimSuffix(message+"\n"+rejection.Details(file), "\n")
+		}
+		return &Error{Kind: rejection.Kind.String(), Message: message, Detail: rejection, Class: c.name}
 	}
 	return err
 }

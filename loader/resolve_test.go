@@ -157,6 +157,7 @@ func hierarchyFaults() []scenario {
 		inChild("fine if permitted", extending(), plain("b/S").with(permitting)),
 		{"permitted from another module", []spec{plain("b/S").with(permitting)}, []spec{extending()}},
 		inChild("sealed against another package", extending().with(func(b *cf.Builder) { b.Flags = 0 }), plain("b/S").with(permitting)),
+		inChild("fine with the name of a static final method", extending().method(public, "m", getter), plain("b/S").method(public|cf.AccStatic|cf.AccFinal, "m", getter)),
 		inChild("overrides a final method", extending().method(public, "m", getter), plain("b/S").method(public|cf.AccFinal, "m", getter)),
 		inChild("no implementation", class(face, "b/I", object).method(public|cf.AccAbstract, "m", getter), class(public, "b/S", object, "b/I"), callingInterface()),
 		inChild("no implementation, beside defaults", class(face, "b/I", object).method(public|cf.AccAbstract, "m", getter).method(public, "n", getter),

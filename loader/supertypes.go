@@ -143,7 +143,7 @@ func (c *Class) checkFinalMethods() error {
 func (c *Class) finalMethods() []*Method {
 	c.finalsOnce.Do(func() {
 		for _, m := range c.Methods() {
-			if m.is(accFinal) && !m.is(accPrivate) {
+			if m.is(accFinal) && !m.is(accPrivate|accStatic) {
 				c.finals = append(c.finals, m)
 			}
 		}

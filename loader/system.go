@@ -81,6 +81,7 @@ type System struct {
 	image   *classpath.Image // nil for JDK 8 and for no JDK
 	release int
 	preview bool
+	live    bool
 	hooks   Hooks
 	assume  func(name string) bool
 
@@ -106,7 +107,7 @@ const primitiveDescriptors = "ZBCSIJFDV"
 // NewSystem opens the JDK and the paths, and makes the three built-in loaders.
 // Like java, it passes over path elements that it cannot open; see classpath.Path.Skipped.
 func NewSystem(opts Options) (*System, error) {
-	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
+	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, live: opts.Live, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
 	if opts.JDK != nil {
 		s.release = opts.JDK.Release
 	} else {

@@ -162,9 +162,7 @@ func (m *machine) constantName(t vtype) string {
 	case t.kind() == kindClass:
 		return brackets + "L" + m.classes[t.payload()].name + ";"
 	}
-	const letters = "IFJDZBCS"
-	i := strings.IndexFunc(letters, func(letter rune) bool { return primitiveType(byte(letter)) == t.element() })
-	return brackets + letters[i:i+1]
+	return brackets + primitiveLetter(t.element())
 }
 
 // describe writes a type for people.

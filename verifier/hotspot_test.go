@@ -26,7 +26,8 @@ var (
 type verdict struct {
 	Error   string // the Java error, or ""
 	Asked   string // the classes outside java.* that its loader was asked for, in order
-	Message string
+	Message string // its first line
+	Details string // the others
 }
 
 // A linker links classes against a JDK and a library, each in a loader of its own.
@@ -94,7 +95,8 @@ func (k *linker) hotSpots(t *testing.T, classes [][]byte) []verdict {
 	for line := range strings.Lines(out) {
 		parts := strings.SplitN(strings.TrimRight(line, "\r\n"), "\t", 3)
 		require.Len(t, parts, 3, line)
-		verdicts = append(verdicts, verdict{parts[0], parts[1], parts[2]})
+		message, details, _ := strings.Cut(strings.ReplaceAll(parts[2], "\f", "\n"), "\n")
+		verdicts = append(verdicts, verdict{parts[0], parts[1], message, details})
 	}
 	require.Len(t, verdicts, len(classes))
 	return verdicts

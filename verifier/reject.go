@@ -74,9 +74,11 @@ func (m *machine) rejectOperand(section, reason, expected string) {
 	m.reject(section, reason).setMismatch(stackSlot(slot), expected, m.describe(m.stack.get(slot)))
 }
 
+const constructorExpected, constructorFound = "a constructor for ", "one of "
+
 func (m *machine) badConstructor(reason string, class, owner vtype) {
 	m.reject(m.wording("4.10.1.9", initializationRules), reason).
-		setMismatch("", "a constructor for "+m.describe(class), "one of "+m.describe(owner))
+		setMismatch("", constructorExpected+m.describe(class), constructorFound+m.describe(owner))
 }
 
 func (d details) setMismatch(slot, expected, found string) details {

@@ -2,14 +2,17 @@ package verifier_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/internal/testjdk"
 	"github.com/gojvm/gojvm/internal/verifytest"
+	"github.com/gojvm/gojvm/verifier"
 )
 
 type class = verifytest.Class
@@ -133,6 +136,7 @@ func TestRules(t *testing.T) {
 			assert.Equal(t, want.Asked, got.Asked, name)
 			if rejection != nil && want.Message != retiredMessage {
 				assert.True(t, strings.HasPrefix(got.Message, want.Message), "%s: %q does not begin with %q", name, got.Message, want.Message)
+				assertSameDetails(t, want, rejection, classes[i], name)
 			}
 
 			words := rule.checked
@@ -144,3 +148,21 @@ func TestRules(t *testing.T) {
 		}
 	})
 }
+
+// assertSameDetails allows for the faults of which HotSpot knows more: its own opcodes, and where a constructor's class is named.
+func assertSameDetails(t *testing.T, want verdict, rejection *verifier.Error, data []byte, name string) {
+	t.Helper()
+	file, err := classfile.Parse(data)
+	require.NoError(t, err)
+	lines := func(text string) []string { return strings.Fields(emptyHexLine.ReplaceAllString(text, "")) }
+	if otherReason.MatchString(want.Message) {
+		assert.Equal(t, want.Details == "", rejection.Details(file) == "", name)
+	} else if want.Error == "java.lang.VerifyError" && rejection.Reason == want.Message {
+		assert.Equal(t, lines(want.Details), lines(rejection.Details(file)), name)
+	}
+}
+
+var (
+	emptyHexLine = regexp.MustCompile(`(?m)^ *[0-9a-f]+: *$`)
+	otherReason  = regexp.MustCompile(`^(Bad instruction|Call to wrong <init>|Bad access to protected <init>|Expecting reference to class|StackMapTable error)`)
+)

@@ -123,6 +123,16 @@ func primitiveType(letter byte) vtype {
 	return topType
 }
 
+// primitiveLetter is the inverse of primitiveType. It is "" for any other type.
+func primitiveLetter(t vtype) string {
+	for _, letter := range "IFJDZBCS" {
+		if primitiveType(byte(letter)) == t {
+			return string(letter)
+		}
+	}
+	return ""
+}
+
 // kindNames has the words of JVMS §4.10.1.2 for each kind.
 var kindNames = [...]string{
 	topType: "top", intType: "int", floatType: "float",

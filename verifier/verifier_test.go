@@ -154,6 +154,7 @@ func FuzzVerify(f *testing.F) {
 		if rejection, ok := errors.AsType[*verifier.Error](fresh); ok {
 			require.NotContains(t, rejection.Error(), "\n")
 			require.Contains(t, rejection.Report(), "JVMS §4.")
+			require.NotContains(t, rejection.Details(file), "\x1b")
 		}
 		_ = verifier.VerifyInHaste(file, env, 0)
 	})

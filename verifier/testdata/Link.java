@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * Usage: Link LIBRARY FOLDER COUNT. Links the class files FOLDER/0, FOLDER/1 and so on, each in a
  * new loader that prefers LIBRARY to the JDK. Prints a line for each: the error class, the classes
- * outside java.* that were asked for, and the first line of the message, separated by tabs.
+ * outside java.* that were asked for, and the message, separated by tabs. Form feeds stand for its line ends.
  */
 public class Link extends ClassLoader {
     private final URLClassLoader library;
@@ -61,7 +61,7 @@ public class Link extends ClassLoader {
             Link loader = new Link(library);
             Throwable error = loader.link(Files.readAllBytes(Path.of(args[1], "" + i)));
             out.append(error == null ? "" : error.getClass().getName()).append('\t').append(String.join(" ", loader.asked)).append('\t');
-            out.append(error == null ? "" : String.valueOf(error.getMessage()).lines().findFirst().orElse("")).append('\n');
+            out.append(error == null ? "" : String.valueOf(error.getMessage()).replace('\n', '\f')).append('\n');
         }
         System.out.print(out);
     }
