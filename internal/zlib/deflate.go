@@ -1,13 +1,15 @@
 package zlib
 
 import (
-	"bytes"
 	"encoding/binary"
-	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/flate"
 )
+
+// Programs copy a zip entry along with its compressed size, and compare archives by checksum. So
+// where RFC 1951 leaves a choice, a Deflater chooses as zlib does, and the bytes come out the same.
+//
+// Input passes three stages. A history holds it and finds matches, blocks gathers and encodes
+// them, and a queue holds the result until the caller has room. Only the queue ever waits.
 
 // The bytes of a stream's header (RFC 1950 §2.2).
 const (
@@ -20,83 +22,116 @@ type Flush int
 
 // The flush modes, each of which includes those before it.
 const (
-	NoFlush   Flush = 0
-	SyncFlush Flush = 2 // all, to a byte boundary
-	FullFlush Flush = 3 // and later output does not refer to it
-	Finish    Flush = 4 // and the stream ends
+	NoFlush    Flush = 0
+	blockFlush Flush = 1 // all, in whole blocks
+	SyncFlush  Flush = 2 // to a byte boundary
+	FullFlush  Flush = 3 // and later output does not refer to it
+	Finish     Flush = 4 // and the stream ends
 )
 
-// A Level is 0 for no compression to 9 for the best, or HuffmanOnly.
+// A Level is 0 for no compression to 9 for the best.
 type Level int
 
 // The levels that have names.
 const (
-	HuffmanOnly  Level = flate.HuffmanOnly
 	DefaultLevel Level = 6
-	BestLevel    Level = flate.BestCompression
+	BestLevel    Level = 9
 )
 
-// Compressors keeps idle compressors for Deflaters to share, as each takes about a megabyte.
-type Compressors struct {
-	idle [BestLevel - HuffmanOnly + 1]sync.Pool
-}
+// A Strategy says which matches are worth having. The numbers are zlib's.
+type Strategy int
+
+// The strategies of java.util.zip.
+const (
+	DefaultStrategy Strategy = iota
+	Filtered                 // none of five bytes or fewer
+	HuffmanOnly              // none
+)
+
+// Compressors keeps idle working memory for Deflaters to share, as each needs up to half a megabyte.
+type Compressors struct{ idle sync.Pool }
 
 // A Deflater compresses one stream at a time.
 type Deflater struct {
 	compressors *Compressors
 	level       Level
+	strategy    Strategy
 	raw         bool
 
-	compressor *flate.Writer // nil while there is no history to keep
-	dictionary []byte
-	pending    bytes.Buffer // output for which there was no room yet
-	started    bool
-	flushed    Flush // the strongest since the last input
-	sum        uint32
+	*compressor       // nil until it is needed
+	started     bool  // the header is queued
+	flushed     Flush // the strongest flush since the last input
+	sum         uint32
+}
+
+// A compressor is the working memory of a stream that has begun.
+type compressor struct {
+	history
+	blocks
+	storedBehind int // see storedCapacity
 }
 
 // NewDeflater begins a stream. A raw one has no header and no checksum.
-func (c *Compressors) NewDeflater(level Level, raw bool) *Deflater {
-	return &Deflater{compressors: c, level: level, raw: raw, sum: 1}
+func (c *Compressors) NewDeflater(level Level, strategy Strategy, raw bool) *Deflater {
+	return &Deflater{compressors: c, level: level, strategy: strategy, raw: raw, sum: 1}
 }
 
 // Reset begins another stream with the same settings.
 func (z *Deflater) Reset() {
-	z.dropCompressor()
-	z.pending.Reset()
-	z.dictionary, z.started, z.flushed, z.sum = nil, false, NoFlush, 1
+	if z.compressor != nil {
+		z.compressors.idle.Put(z.compressor)
+	}
+	*z = *z.compressors.NewDeflater(z.level, z.strategy, z.raw)
+}
+
+func (z *Deflater) prepare() {
+	if z.compressor != nil {
+		return
+	}
+	if z.compressor, _ = z.compressors.idle.Get().(*compressor); z.compressor == nil {
+		z.compressor = new(compressor)
+	}
+	z.forget()
+	z.resetBlocks()
+}
+
+// forget keeps later matches from referring to what came before.
+func (c *compressor) forget() {
+	c.restart()
+	c.storedBehind = 0
 }
 
 // Checksum is the Adler-32 of the input so far or, before there is any, of the dictionary.
 func (z *Deflater) Checksum() uint32 { return z.sum }
 
 // Finished reports whether the whole stream has been handed out.
-func (z *Deflater) Finished() bool { return z.flushed == Finish && z.pending.Len() == 0 }
+func (z *Deflater) Finished() bool { return z.flushed == Finish && z.queue.Len() == 0 }
 
 // SetDictionary reports whether the stream can take a dictionary now.
 func (z *Deflater) SetDictionary(dictionary []byte) bool {
-	if z.started && !z.raw {
+	if z.prepare(); z.started && !z.raw || z.blockStart < len(z.text) {
 		return false
 	}
 	if !z.raw {
 		z.sum = Adler32(z.sum, dictionary)
 	}
-	z.endHistory()
-	z.dictionary = slices.Concat(z.dictionary, dictionary[max(len(dictionary)-windowSize, 0):])
+	if len(dictionary) >= windowSize {
+		z.forget()
+	}
+	z.storedBehind += z.add(dictionary[max(len(dictionary)-windowSize, 0):])
+	z.at, z.blockStart = len(z.text), len(z.text)
 	return true
 }
 
-// SetLevel changes the level for later input. In a stream that has begun, it first
-// compresses in at the old level, and is not done until all of that is read.
-func (z *Deflater) SetLevel(level Level, out, in []byte) (written, read int, done bool) {
-	if z.started && level != z.level && z.flushed != Finish {
-		if written, read = z.Deflate(out, in, NoFlush); read < len(in) {
+// SetLevel changes the level and strategy for later input. If that changes the way of compressing in a
+// stream that has begun, it first compresses in the old way, and is not done until all of that is read.
+func (z *Deflater) SetLevel(level Level, strategy Strategy, out, in []byte) (written, read int, done bool) {
+	if z.started && z.flushed != Finish && (strategy != z.strategy || level.method() != z.level.method()) {
+		if written, read = z.Deflate(out, in, blockFlush); read < len(in) || z.flushed < blockFlush {
 			return written, read, false
 		}
-		z.endHistory()
-		written += z.drain(out[written:])
 	}
-	z.level = level
+	z.level, z.strategy = level, strategy
 	return written, read, true
 }
 
@@ -105,82 +140,64 @@ func (z *Deflater) Deflate(out, in []byte, flush Flush) (written, read int) {
 	if len(out) == 0 {
 		return 0, 0
 	}
-	if !z.started {
+	if z.prepare(); !z.started {
 		z.start()
 	}
-	// Reading by pieces bounds what is pending.
-	const piece = 64 << 10
-	for written = z.drain(out); z.pending.Len() == 0 && read < len(in) && z.flushed != Finish; written += z.drain(out[written:]) {
-		data := in[read:min(read+piece, len(in))]
-		_, _ = z.activeCompressor().Write(data) // a bytes.Buffer does not fail
-		if !z.raw {
-			z.sum = Adler32(z.sum, data)
+	for {
+		z.flushBytes()
+		written += copy(out[written:], z.queue.Next(len(out)-written))
+		if written == len(out) || z.flushed == Finish || read == len(in) && z.flushed >= flush {
+			return written, read
 		}
-		read, z.flushed = read+len(data), NoFlush
+		var n int
+		var complete bool
+		if z.level == 0 {
+			n, complete = z.store(in[read:], len(out)-written, flush)
+		} else {
+			n, complete = z.compress(in[read:], flush)
+		}
+		if n > 0 {
+			z.flushed = NoFlush
+		}
+		if !z.raw {
+			z.sum = Adler32(z.sum, in[read:read+n])
+		}
+		if read += n; complete {
+			z.endFlush(flush)
+		}
 	}
-	if read == len(in) && flush > z.flushed {
-		z.flush(flush)
-	}
-	return written + z.drain(out[written:]), read
 }
-
-func (z *Deflater) drain(out []byte) int { return copy(out, z.pending.Next(len(out))) }
 
 func (z *Deflater) start() {
 	if z.started = true; z.raw {
 		return
 	}
-	effort := [BestLevel + 1]uint16{0, 0, 1, 1, 1, 1, 2, 3, 3, 3}[max(z.level, 0)]
-	header := headerMethod<<8 | effort<<6
-	if len(z.dictionary) > 0 {
+	effort := [BestLevel + 1]uint16{0, 0, 1, 1, 1, 1, 2, 3, 3, 3}[z.level]
+	if z.strategy == HuffmanOnly {
+		effort = 0
+	}
+	header, hasDictionary := headerMethod<<8|effort<<6, len(z.text) > 0
+	if hasDictionary {
 		header |= headerHasDictionary
 	}
-	z.pending.Write(binary.BigEndian.AppendUint16(nil, header+31-header%31))
-	if len(z.dictionary) > 0 {
+	z.queue.Write(binary.BigEndian.AppendUint16(nil, header+31-header%31))
+	if hasDictionary {
 		z.writeSum()
 	}
 	z.sum = 1
 }
 
-func (z *Deflater) writeSum() { z.pending.Write(binary.BigEndian.AppendUint32(nil, z.sum)) }
+func (z *Deflater) writeSum() { z.queue.Write(binary.BigEndian.AppendUint32(nil, z.sum)) }
 
-func (z *Deflater) flush(flush Flush) {
-	if flush == Finish {
-		if _ = z.activeCompressor().Close(); !z.raw {
-			z.writeSum()
-		}
-	} else {
-		_ = z.activeCompressor().Flush()
-	}
-	if z.flushed = flush; flush >= FullFlush {
-		z.dropCompressor()
-	}
-}
-
-// endHistory writes out what the compressor holds back, so that another can take over.
-func (z *Deflater) endHistory() {
-	if z.compressor != nil && z.flushed == NoFlush {
-		_ = z.compressor.Flush()
-	}
-	z.dropCompressor()
-}
-
-func (z *Deflater) idle() *sync.Pool { return &z.compressors.idle[z.level-HuffmanOnly] }
-
-func (z *Deflater) activeCompressor() *flate.Writer {
-	if z.compressor == nil {
-		if z.compressor, _ = z.idle().Get().(*flate.Writer); z.compressor == nil {
-			z.compressor, _ = flate.NewWriter(nil, int(z.level)) // it fails only for a level that is none
-		}
-		z.compressor.ResetDict(&z.pending, z.dictionary)
-		z.dictionary = nil
-	}
-	return z.compressor
-}
-
-func (z *Deflater) dropCompressor() {
-	if z.compressor != nil {
-		z.idle().Put(z.compressor)
-		z.compressor = nil
+// endFlush follows the last block of a flush.
+func (z *Deflater) endFlush(flush Flush) {
+	switch z.flushed = flush; {
+	case flush == SyncFlush:
+		z.writeStored(nil, false)
+	case flush == FullFlush:
+		z.writeStored(nil, false)
+		z.forget()
+	case flush == Finish && !z.raw:
+		z.writeSum()
 	}
 }

@@ -1,18 +1,29 @@
 package zlib
 
-// useFixedTables loads the codes of RFC 1951 §3.2.6.
+// The symbols that repeat a code length, and the order in which their own lengths come (RFC 1951 §3.2.7).
+const repeatLast, fewZeros, manyZeros = 16, 17, 18
+
+var codeLengthOrder = [...]byte{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
+
+// fixedLength returns a length of the fixed codes, where the distances follow the literals (RFC 1951 §3.2.6).
+func fixedLength(n int) byte {
+	switch {
+	case n >= maxLiterals:
+		return 5
+	case n < 144 || n >= 280:
+		return 8
+	case n < endOfBlock:
+		return 9
+	}
+	return 7
+}
+
 func (z *Inflater) useFixedTables() {
 	if z.fixedTables {
 		return
 	}
-	n := 0
-	for _, run := range [...]struct {
-		end    int
-		length byte
-	}{{144, 8}, {256, 9}, {280, 7}, {maxLiterals, 8}, {len(z.lengths), 5}} {
-		for ; n < run.end; n++ {
-			z.lengths[n] = run.length
-		}
+	for n := range z.lengths {
+		z.lengths[n] = fixedLength(n)
 	}
 	z.literals.build(z.lengths[:maxLiterals], literalAlphabet, false)
 	z.distances.build(z.lengths[maxLiterals:], distanceAlphabet, false)
@@ -32,14 +43,13 @@ func (z *Inflater) readTableSizes() bool {
 
 // readCodeLengthCode keeps that code in z.distances, which is free until buildTables.
 func (z *Inflater) readCodeLengthCode() bool {
-	order := [...]byte{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
 	for ; z.lengthsRead < z.codeLengthCount; z.lengthsRead++ {
 		if !z.has(3) {
 			return false
 		}
-		z.lengths[order[z.lengthsRead]] = byte(z.take(3))
+		z.lengths[codeLengthOrder[z.lengthsRead]] = byte(z.take(3))
 	}
-	if !z.distances.build(z.lengths[:len(order)], codeLengthAlphabet, false) {
+	if !z.distances.build(z.lengths[:len(codeLengthOrder)], codeLengthAlphabet, false) {
 		return z.fail("invalid code lengths set")
 	}
 	z.lengthsRead = 0
@@ -47,7 +57,6 @@ func (z *Inflater) readCodeLengthCode() bool {
 }
 
 func (z *Inflater) readCodeLengths() bool {
-	const repeatLast, manyZeros = 16, 18
 	for total := z.literalCount + z.distanceCount; z.lengthsRead < total; {
 		if z.count < maxCodeLength {
 			z.has(0)

@@ -105,8 +105,8 @@ func TestDeflateInPieces(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		data := sample(r, r.IntN(1<<r.IntN(19)))
 		dictionary := data[:len(data)/2*r.IntN(2)]
-		level := func() Level { return []Level{HuffmanOnly, 0, 1, 4, DefaultLevel, 7, BestLevel}[r.IntN(7)] }
-		z := compressors.NewDeflater(level(), false)
+		level := func() Level { return []Level{0, 1, 4, DefaultLevel, 7, BestLevel}[r.IntN(6)] }
+		z := compressors.NewDeflater(level(), Strategy(r.IntN(3)), false)
 		require.True(t, z.SetDictionary(dictionary))
 		var packed []byte
 		for rest, inSize, outSize := data, pieceSizes(r), pieceSizes(r); !z.Finished(); {
@@ -116,7 +116,7 @@ func TestDeflateInPieces(t *testing.T) {
 			case len(rest) == 0:
 				written, read = z.Deflate(room, in, Finish)
 			case rare == 0:
-				written, read, _ = z.SetLevel(level(), room, in)
+				written, read, _ = z.SetLevel(level(), Strategy(r.IntN(3)), room, in)
 			case rare == 1:
 				written, read = z.Deflate(room, in, SyncFlush+Flush(r.IntN(2)))
 			default:
@@ -133,7 +133,7 @@ func TestDeflateInPieces(t *testing.T) {
 }
 
 func TestFlushIsNotRepeated(t *testing.T) {
-	z, out := new(Compressors).NewDeflater(DefaultLevel, true), make([]byte, 100)
+	z, out := new(Compressors).NewDeflater(DefaultLevel, DefaultStrategy, true), make([]byte, 100)
 	written, _ := z.Deflate(out, []byte("text"), SyncFlush)
 	assert.Equal(t, []byte{0, 0, 0xff, 0xff}, out[written-4:written])
 	written, _ = z.Deflate(out, nil, SyncFlush)
@@ -162,7 +162,7 @@ func TestDataErrors(t *testing.T) {
 func FuzzInflate(f *testing.F) {
 	for seed := range uint64(4) {
 		out := make([]byte, 4000)
-		written, _ := new(Compressors).NewDeflater(Level(seed*3), true).Deflate(out, sample(rand.New(rand.NewPCG(seed, 3)), 900), Finish)
+		written, _ := new(Compressors).NewDeflater(Level(seed*3), DefaultStrategy, true).Deflate(out, sample(rand.New(rand.NewPCG(seed, 3)), 900), Finish)
 		f.Add(out[:written], uint16(seed*200))
 	}
 	f.Fuzz(func(t *testing.T, in []byte, piece uint16) {

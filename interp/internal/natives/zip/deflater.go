@@ -6,18 +6,11 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
 
-// Constants of java.util.zip.Deflater.
-const (
-	defaultCompression = -1
-	huffmanOnly        = 2
-)
+// defaultCompression is a constant of java.util.zip.Deflater.
+const defaultCompression = -1
 
-// levelOf folds the strategy into the level. FILTERED only tunes zlib's search, and has no effect here.
-func levelOf(level, strategy int) zlib.Level {
-	switch {
-	case strategy == huffmanOnly && level != 0:
-		return zlib.HuffmanOnly
-	case level == defaultCompression:
+func levelOf(level int) zlib.Level {
+	if level == defaultCompression {
 		return zlib.DefaultLevel
 	}
 	return zlib.Level(level)
@@ -30,7 +23,7 @@ func bindDeflater(b *machine.Bindings) {
 		if level := a.Int(0); level < defaultCompression || level > int(zlib.BestLevel) {
 			return machine.Void(t.Throw(machine.IllegalArgumentException, ""))
 		}
-		return open.add(compressors.NewDeflater(levelOf(a.Int(0), a.Int(1)), a.Bool(2))), nil
+		return open.add(compressors.NewDeflater(levelOf(a.Int(0)), zlib.Strategy(a.Int(1)), a.Bool(2))), nil
 	})
 	for from, input := range regions() {
 		for to, output := range regions() {
@@ -40,7 +33,7 @@ func bindDeflater(b *machine.Bindings) {
 				out, rest := output(rest)
 				// A change of settings is a set bit, two bits of strategy, and the level. It takes a call of its own.
 				if change := rest.Int(1); change&1 != 0 {
-					written, read, done := z.SetLevel(levelOf(change>>3, change>>1&3), out, in)
+					written, read, done := z.SetLevel(levelOf(change>>3), zlib.Strategy(change>>1&3), out, in)
 					return progress(written, read, false, !done), nil
 				}
 				written, read := z.Deflate(out, in, zlib.Flush(rest.Int(0)))
