@@ -1,11 +1,11 @@
 package intrinsics
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"unsafe"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/kernel"
 )
 
 func bindArrays(b *machine.Bindings) {
@@ -13,12 +13,24 @@ func bindArrays(b *machine.Bindings) {
 		array := "[" + element
 		b.Intrinsic("fill("+array+element+")V fill("+array+"II"+element+")V", fill)
 		b.Intrinsic("copyOf("+array+"I)"+array, func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
-			return copyRange(t, a.Ref(0), 0, a.Int(1))
+			return copyRange(t, a.Ref(0), 0, a.Int(1), nil)
 		})
 		b.Intrinsic("copyOfRange("+array+"II)"+array, func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
-			return copyRange(t, a.Ref(0), a.Int(1), a.Int(2))
+			return copyRange(t, a.Ref(0), a.Int(1), a.Int(2), nil)
 		})
 	}
+	b.Intrinsic("copyOf([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;", func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
+		if a.Ref(2) == nil {
+			return decline()
+		}
+		return copyRange(t, a.Ref(0), 0, a.Int(1), a.Class(2))
+	})
+	b.Intrinsic("copyOfRange([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;", func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
+		if a.Ref(3) == nil {
+			return decline()
+		}
+		return copyRange(t, a.Ref(0), a.Int(1), a.Int(2), a.Class(3))
+	})
 }
 
 func fill(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
@@ -40,13 +52,74 @@ func fill(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 	return done()
 }
 
-func copyRange(t *machine.Thread, array *heap.Object, from, to int) (heap.Value, bool) {
-	if array == nil || from < 0 || from > min(to, array.Len()) || !t.Spend(array.Class().ArraySize(to-from)) {
+// copyRange makes an array of a class or, if that is nil, of the original's.
+func copyRange(t *machine.Thread, array *heap.Object, from, to int, c *heap.Class) (heap.Value, bool) {
+	if array == nil || from < 0 || from > min(to, array.Len()) {
 		return decline()
 	}
-	result := array.Class().AllocateArray(to - from)
-	heap.CopyElements(result, 0, array, from, min(to, array.Len())-from)
-	return heap.Ref(result), true
+	if c == nil {
+		c = array.Class()
+	}
+	if c.Component == nil || c.Component.Kind != array.Class().Component.Kind || !t.Spend(c.ArraySize(to-from)) {
+		return decline()
+	}
+	result, n := c.AllocateArray(to-from), min(to, array.Len())-from
+	return heap.Ref(result), copyChecked(result, 0, array, from, n)
+}
+
+// arraycopy is System.arraycopy for the copies that do not fail.
+func arraycopy(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+	from, fromIndex, to, toIndex, n := a.Ref(0), a.Int(1), a.Ref(2), a.Int(3), a.Int(4)
+	if from == nil || to == nil {
+		return decline()
+	}
+	source, target := from.Class().Component, to.Class().Component
+	if source == nil || target == nil || source.Kind != target.Kind ||
+		fromIndex|toIndex|n < 0 || fromIndex+n > from.Len() || toIndex+n > to.Len() {
+		return decline()
+	}
+	return heap.Value{}, copyChecked(to, toIndex, from, fromIndex, n)
+}
+
+// copyChecked copies between arrays of one kind, up to an element of the wrong class.
+// If it finds one the arrays are not the same, so the copy can be made again.
+//
+//go:norace
+func copyChecked(to *heap.Object, toIndex int, from *heap.Object, fromIndex, n int) bool {
+	if from.Class() == to.Class() || from.Class().IsSubtypeOf(to.Class()) {
+		heap.CopyElements(to, toIndex, from, fromIndex, n)
+		return true
+	}
+	wanted := to.Class().Component
+	passed, room := wanted, to.Refs()[toIndex:][:n]
+	for i, element := range from.Refs()[fromIndex:][:n] {
+		if element != nil && element.Class() != passed {
+			if passed = element.Class(); !passed.IsSubtypeOf(wanted) {
+				return false
+			}
+		}
+		room[i] = element
+	}
+	return true
+}
+
+func bindReflectedArrays(b *machine.Bindings) {
+	b.Intrinsic("getLength", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		if a.Ref(0) == nil || a.Ref(0).Class().Component == nil {
+			return decline()
+		}
+		return heap.Int(a.Ref(0).Len()), true
+	})
+	b.Intrinsic("newArray newInstance(Ljava/lang/Class;I)Ljava/lang/Object;", func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
+		if a.Ref(0) == nil || a.Int(1) < 0 {
+			return decline()
+		}
+		c := a.Class(0).ArrayIfMade()
+		if c == nil || !t.Spend(c.ArraySize(a.Int(1))) {
+			return decline()
+		}
+		return heap.Ref(c.AllocateArray(a.Int(1))), true
+	})
 }
 
 func bindArraysSupport(b *machine.Bindings) {
@@ -60,46 +133,48 @@ func mismatch(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 	var parts [2][]byte
 	for i := range parts {
 		array, from, size := a.Ref(2*i), a.Int(2*i+1)-int(heap.ArrayBase), a.Int(4)<<(a.Int(5)&3)
-		if array == nil || from|size < 0 || from+size > len(array.Bytes()) {
+		if array == nil && size >= 0 {
+			parts[i] = heap.PlaceAt(nil, a.Long(2*i+1)).Bytes(size)
+			continue
+		}
+		if from|size < 0 || from+size > len(array.Bytes()) {
 			return decline()
 		}
 		parts[i] = array.Bytes()[from : from+size]
 	}
-	if same := commonPrefix(parts[0], parts[1]); same < len(parts[0]) {
+	if same := kernel.CommonPrefix(parts[0], parts[1]); same < len(parts[0]) {
 		return heap.Int(same >> (a.Int(5) & 3)), true
 	}
 	return heap.Int(^0), true
 }
 
-func commonPrefix(a, b []byte) int {
-	i, n := 0, min(len(a), len(b))
-	for ; i+8 <= n; i += 8 {
-		if difference := binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:]); difference != 0 {
-			return i + bits.TrailingZeros64(difference)/8
-		}
-	}
-	for i < n && a[i] == b[i] {
-		i++
-	}
-	return i
-}
-
 // hashOfPart takes an array, an index, a length, the hash so far and a type as newarray has it.
 func hashOfPart(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-	const unsignedByte, char, integer = 4, 5, 10
-	switch array := a.Ref(0); {
-	case array == nil:
-	case a.Int(4) == unsignedByte:
+	const unsignedByte, char, signedByte, short, integer = 4, 5, 8, 9, 10
+	switch a.Int(4) {
+	case unsignedByte:
 		return hashOf[byte](a)
-	case a.Int(4) == char && array.Class().Component.Kind == heap.KindChar:
+	case char:
 		return hashOf[uint16](a)
-	case a.Int(4) == integer:
+	case signedByte:
+		return hashOf[int8](a)
+	case short:
+		return hashOf[int16](a)
+	case integer:
 		return hashOf[int32](a)
 	}
 	return decline()
 }
 
-func hashOf[T byte | uint16 | int32](a machine.Args) (heap.Value, bool) {
-	elements, ok := part[T](a.Ref(0), a.Int(1), a.Int(2))
-	return heap.Int(polynomial(a[3].Int(), elements)), ok
+func hashOf[T int8 | byte | int16 | uint16 | int32](a machine.Args) (heap.Value, bool) {
+	size := int(unsafe.Sizeof(T(0)))
+	memory, ok := bytesAt(a.Ref(0), size*a.Int(1), size*a.Int(2))
+	return heap.Int(kernel.Polynomial(a[3].Int(), elementsOf[T](memory))), ok
+}
+
+func elementsOf[T int8 | byte | int16 | uint16 | int32](memory []byte) []T {
+	if len(memory) == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), len(memory)/int(unsafe.Sizeof(T(0))))
 }

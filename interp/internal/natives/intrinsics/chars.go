@@ -3,39 +3,48 @@ package intrinsics
 import (
 	"bytes"
 	"math"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/kernel"
 )
 
-// These are the helpers of String, which a virtual call and the charsets reach.
+// These are the helpers of String, which a virtual call, the builders and the charsets reach.
+// UTF-16 is the same bytes in a byte[] as in a char[], since both processors are little-endian.
 
-func bindLatin1(b *machine.Bindings) {
-	both := func(method string, f func(a, b []byte) heap.Value) {
-		b.Intrinsic(method, func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-			if a.Ref(0) == nil || a.Ref(1) == nil {
-				return decline()
-			}
-			return f(heap.Elements[byte](a.Ref(0)), heap.Elements[byte](a.Ref(1))), true
-		})
-	}
-	both("equals([B[B)Z", func(a, b []byte) heap.Value { return heap.Bool(bytes.Equal(a, b)) })
-	both("compareTo([B[B)I", compare)
-	b.Intrinsic("hashCode([B)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-		if a.Ref(0) == nil {
+// onTwo makes an intrinsic of a function of two whole arrays.
+func onTwo(f func(a, b []byte) heap.Value) machine.Intrinsic {
+	return func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		if a.Ref(0) == nil || a.Ref(1) == nil {
 			return decline()
 		}
-		return heap.Int(polynomial(0, heap.Elements[byte](a.Ref(0)))), true
+		return f(a.Ref(0).Bytes(), a.Ref(1).Bytes()), true
+	}
+}
+
+func hashOfWhole[T byte | uint16](_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+	if a.Ref(0) == nil {
+		return decline()
+	}
+	return heap.Int(kernel.Polynomial(0, elementsOf[T](a.Ref(0).Bytes()))), true
+}
+
+func bindLatin1(b *machine.Bindings) {
+	b.Intrinsic("equals([B[B)Z", onTwo(func(a, b []byte) heap.Value { return heap.Bool(bytes.Equal(a, b)) }))
+	b.Intrinsic("compareTo([B[B)I", onTwo(compare))
+	b.Intrinsic("compareToUTF16([B[B)I", onTwo(compareMixed))
+	b.Intrinsic("hashCode([B)I", hashOfWhole[byte])
+	b.Intrinsic("inflate([BI[CII)V inflate([BI[BII)V", widen)
+	b.Intrinsic("indexOfChar([BIII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		text, ok := part[byte](a.Ref(0), a.Int(2), a.Int(3)-a.Int(2))
+		return found(a.Int(2), bytes.IndexByte(text, byte(a.Int(1)))), ok && uint(a.Int(1)) <= math.MaxUint8
 	})
-	b.Intrinsic("inflate([BI[CII)V", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-		return heap.Value{}, convert[byte, uint16](a, math.MaxUint8)
-	})
+	b.Intrinsic("indexOf([BI[BII)I", searching(1, 1, kernel.Index))
 	b.Intrinsic("regionMatchesCI([BI[BII)Z", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 		text, ok := part[byte](a.Ref(0), a.Int(1), a.Int(4))
 		other, alike := part[byte](a.Ref(2), a.Int(3), a.Int(4))
-		if !ok || !alike || countASCII(text)+countASCII(other) < 2*len(text) {
+		if !ok || !alike || kernel.CountASCII(text)+kernel.CountASCII(other) < 2*len(text) {
 			return decline()
 		}
 		return heap.Bool(bytes.EqualFold(text, other)), true
@@ -43,58 +52,119 @@ func bindLatin1(b *machine.Bindings) {
 }
 
 func bindUTF16(b *machine.Bindings) {
-	b.Intrinsic("compress([CI[BII)I", narrowing(math.MaxUint8))
+	b.Intrinsic("compareTo([B[B)I", onTwo(compareUTF16))
+	b.Intrinsic("hashCode([B)I", hashOfWhole[uint16])
+	b.Intrinsic("inflate([BI[BII)V", widen)
+	// Releases differ in what they return when a char is too large. The bytecode then copies the ones before it again.
+	b.Intrinsic("compress([CI[BII)I compress([BI[BII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		n, ok := narrow(a, math.MaxUint8)
+		return n, ok && n.Int() == a[4].Int()
+	})
 	b.Intrinsic("getChar([BI)C", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 		char, ok := part[byte](a.Ref(0), 2*a.Int(1), 2)
 		if !ok {
 			return decline()
 		}
-		return heap.Int(uint16(char[0]) | uint16(char[1])<<8), true // both processors are little-endian
+		return heap.Int(kernel.Char(char, 0)), true
 	})
+	b.Intrinsic("getChars([BII[CI)V", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		return heap.Value{}, copyChars(a.Ref(3), a.Int(4), a.Ref(0), a.Int(1), a.Int(2)-a.Int(1))
+	})
+	byteArray := b.VM.ArrayOf(heap.KindByte)
+	b.Intrinsic("toBytes([CII)[B", func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
+		if a.Int(2) <= 0 || !t.Spend(byteArray.ArraySize(2*a.Int(2))) {
+			return decline()
+		}
+		result := byteArray.AllocateArray(2 * a.Int(2))
+		return heap.Ref(result), copyChars(result, 0, a.Ref(0), a.Int(1), a.Int(2))
+	})
+	b.Intrinsic("indexOfChar([BIII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		text, ok := bytesAt(a.Ref(0), 2*a.Int(2), 2*(a.Int(3)-a.Int(2)))
+		return found(a.Int(2), kernel.IndexUTF16(text, []byte{byte(a.Int(1)), byte(a.Int(1) >> 8)})), ok && uint(a.Int(1)) <= math.MaxUint16
+	})
+	b.Intrinsic("indexOfUnsafe([BI[BII)I", searching(2, 2, kernel.IndexUTF16))
+	b.Intrinsic("indexOfLatin1Unsafe([BI[BII)I", searching(2, 1, func(text, wanted []byte) int {
+		var wide [2 * longestWidened]byte
+		kernel.Widen(wide[:], wanted)
+		return kernel.IndexUTF16(text, wide[:2*len(wanted)])
+	}))
 }
 
 func bindCoding(b *machine.Bindings) {
-	b.Intrinsic("implEncodeAsciiArray([CI[BII)I", narrowing(utf8.RuneSelf-1))
+	bindLatin1Encoder(b)
+	b.Intrinsic("implEncodeAsciiArray([CI[BII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) { return narrow(a, utf8.RuneSelf-1) })
 	b.Intrinsic("hasNegatives([BII)Z", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 		text, ok := part[byte](a.Ref(0), a.Int(1), a.Int(2))
-		return heap.Bool(countASCII(text) < len(text)), ok
+		return heap.Bool(kernel.CountASCII(text) < len(text)), ok
 	})
 	b.Intrinsic("countPositives([BII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 		text, ok := part[byte](a.Ref(0), a.Int(1), a.Int(2))
-		return heap.Int(countASCII(text)), ok
+		return heap.Int(kernel.CountASCII(text)), ok
 	})
 }
 
-func countASCII(text []byte) int {
-	if i := slices.IndexFunc(text, func(b byte) bool { return b >= utf8.RuneSelf }); i >= 0 {
-		return i
-	}
-	return len(text)
+func bindLatin1Encoder(b *machine.Bindings) {
+	b.Intrinsic("implEncodeISOArray([CI[BII)I implEncodeISOArray([BI[BII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		return narrow(a, math.MaxUint8)
+	})
 }
 
-// narrowing copies chars to bytes and returns their number. Releases differ in
-// what they return when one is too large.
-func narrowing(largest uint16) machine.Intrinsic {
-	return func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-		return a[4], convert[uint16, byte](a, largest)
+func compareUTF16(a, b []byte) heap.Value {
+	if i := kernel.CommonPrefix(a, b) / 2; i < min(len(a), len(b))/2 {
+		return heap.Int(int(kernel.Char(a, i)) - int(kernel.Char(b, i)))
 	}
+	return heap.Int(len(a)/2 - len(b)/2)
 }
 
-// convert takes the arguments of System.arraycopy. If it stops at an element
-// that is too large, the bytecode will copy the ones before again.
-//
-//go:norace
-func convert[From, To byte | uint16](a machine.Args, largest From) bool {
-	from, ok := part[From](a.Ref(0), a.Int(1), a.Int(4))
-	to, fits := part[To](a.Ref(2), a.Int(3), a.Int(4))
-	if !ok || !fits {
-		return false
-	}
-	for i, element := range from {
-		if element > largest {
-			return false
+func compareMixed(latin1, utf16 []byte) heap.Value {
+	for i, char := range latin1[:min(len(latin1), len(utf16)/2)] {
+		if difference := int(char) - int(kernel.Char(utf16, i)); difference != 0 {
+			return heap.Int(difference)
 		}
-		to[i] = To(element)
 	}
-	return true
+	return heap.Int(len(latin1) - len(utf16)/2)
+}
+
+// longestWidened is the most chars of Latin-1 that are looked for in UTF-16, as they must fit on the stack.
+const longestWidened = 128
+
+// searching makes an intrinsic that takes a text and its length, what is wanted and its length,
+// and where to start. A char of each has so many bytes.
+func searching(textSize, wantedSize int, index func(text, wanted []byte) int) machine.Intrinsic {
+	return func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		text, ok := bytesAt(a.Ref(0), textSize*a.Int(4), textSize*(a.Int(1)-a.Int(4)))
+		wanted, alike := bytesAt(a.Ref(2), 0, wantedSize*a.Int(3))
+		if !ok || !alike || len(wanted) == 0 || wantedSize < textSize && len(wanted) > longestWidened {
+			return decline()
+		}
+		return found(a.Int(4), index(text, wanted)), true
+	}
+}
+
+//go:norace
+func copyChars(to *heap.Object, toIndex int, from *heap.Object, fromIndex, n int) bool {
+	chars, ok := bytesAt(from, 2*fromIndex, 2*n)
+	room, fits := bytesAt(to, 2*toIndex, 2*n)
+	return ok && fits && copy(room, chars) == 2*n
+}
+
+// widen takes the arguments of System.arraycopy.
+func widen(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+	from, ok := bytesAt(a.Ref(0), a.Int(1), a.Int(4))
+	to, fits := bytesAt(a.Ref(2), 2*a.Int(3), 2*a.Int(4))
+	if !ok || !fits || a.Ref(0) == a.Ref(2) {
+		return decline()
+	}
+	kernel.Widen(to, from)
+	return done()
+}
+
+// narrow takes the arguments of System.arraycopy, and returns how many chars come before the first that is too large.
+func narrow(a machine.Args, largest uint16) (heap.Value, bool) {
+	from, ok := bytesAt(a.Ref(0), 2*a.Int(1), 2*a.Int(4))
+	to, fits := bytesAt(a.Ref(2), a.Int(3), a.Int(4))
+	if !ok || !fits || a.Ref(0) == a.Ref(2) {
+		return decline()
+	}
+	return heap.Int(kernel.Narrow(to, from, largest)), true
 }

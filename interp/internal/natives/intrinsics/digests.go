@@ -1,77 +1,81 @@
 package intrinsics
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
-	"encoding"
-	"hash"
-	"hash/crc32"
-
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/kernel"
 )
 
-func registerDigests(r *machine.Registry) {
-	r.Class("java/util/zip/CRC32C", bindCRC32C)
-	for class, newHash := range map[string]func() hash.Hash{"MD5": md5.New, "SHA": sha1.New, "SHA2": sha256.New, "SHA5": sha512.New} {
-		r.Class("sun/security/provider/"+class, func(b *machine.Bindings) {
-			state := heap.TypedField[*heap.Object](b.Class, "state")
-			b.Intrinsic("implCompress0([BI)V", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-				h := newHash().(resumableHash)
-				block, ok := part[byte](a.Ref(1), a.Int(2), h.BlockSize())
-				return heap.Value{}, ok && compress(h, state.Get(a.Ref(0)), block) == nil
-			})
-		})
-	}
-}
+const digestPackage = "sun/security/provider/"
 
-func bindCRC32C(b *machine.Bindings) {
-	table := crc32.MakeTable(crc32.Castagnoli)
-	update := func(a machine.Args, data []byte) heap.Value {
-		return heap.Int(int32(^crc32.Update(^uint32(a.Int(0)), table, data))) // Java keeps the sum inverted
-	}
-	b.Intrinsic("updateBytes", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-		data, ok := part[byte](a.Ref(1), a.Int(2), a.Int(3)-a.Int(2))
-		return update(a, data), ok
-	})
-	b.Intrinsic("updateDirectByteBuffer", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-		return update(a, heap.PlaceAt(nil, a.Long(1)+int64(a.Int(2))).Bytes(a.Int(3)-a.Int(2))), true
-	})
-}
+// A compressor takes whole blocks into a state, or returns false having done nothing.
+type compressor func(state, blocks []byte, blockSize int) bool
 
-type resumableHash interface {
-	hash.Hash
-	encoding.BinaryAppender
-	encoding.BinaryUnmarshaler
-}
-
-// compress lends the JDK's state to a new hash of Go's for one block. A saved
-// hash has four bytes of magic and then the same words, big-endian.
-//
-//go:norace
-func compress(h resumableHash, state *heap.Object, block []byte) error {
-	const magicSize, largestSaved = 4, 256
-	words, flip := state.Bytes(), len(state.Bytes())/state.Len()-1
-	saved, err := h.AppendBinary(make([]byte, 0, largestSaved))
-	if err != nil {
-		return err
-	}
-	for i, b := range words {
-		saved[magicSize+(i^flip)] = b
-	}
-	if err := h.UnmarshalBinary(saved); err != nil {
-		return err
-	}
-	if _, err := h.Write(block); err != nil {
-		return err
-	}
-	if saved, err = h.AppendBinary(saved[:0]); err != nil {
-		return err
-	}
-	for i := range words {
-		words[i] = saved[magicSize+(i^flip)]
+// compressorOf knows the classes that declare a field for the state.
+func compressorOf(class string) compressor {
+	switch class {
+	case digestPackage + "MD5":
+		return func(state, blocks []byte, _ int) bool { return kernel.MD5.Compress(state, blocks) }
+	case digestPackage + "SHA":
+		return func(state, blocks []byte, _ int) bool { return kernel.SHA1.Compress(state, blocks) }
+	case digestPackage + "SHA2":
+		return func(state, blocks []byte, _ int) bool { return kernel.SHA256.Compress(state, blocks) }
+	case digestPackage + "SHA5":
+		return func(state, blocks []byte, _ int) bool { return kernel.SHA512.Compress(state, blocks) }
+	case digestPackage + "SHA3":
+		return absorb
 	}
 	return nil
+}
+
+// absorb permutes the state once even if there are no blocks.
+func absorb(state, blocks []byte, blockSize int) bool {
+	for len(state) == kernel.KeccakState && kernel.Absorb((*[kernel.KeccakState]byte)(state), blocks[:min(blockSize, len(blocks))]) {
+		if len(blocks) <= blockSize {
+			return true
+		}
+		blocks = blocks[blockSize:]
+	}
+	return false
+}
+
+func registerDigests(r *machine.Registry) {
+	r.Class(digestPackage+"DigestBase", bindDigestBase)
+	for _, name := range []string{"MD5", "SHA", "SHA2", "SHA5", "SHA3"} {
+		r.Class(digestPackage+name, bindDigest)
+	}
+}
+
+func bindDigest(b *machine.Bindings) {
+	if !hasFields(b.Class, "state blockSize") {
+		return
+	}
+	compress := compressorOf(b.Class.Def.Name())
+	state, blockSize := heap.TypedField[*heap.Object](b.Class, "state"), heap.TypedField[int32](b.Class, "blockSize")
+	b.Intrinsic("implCompress0([BI)V", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		block, ok := part[byte](a.Ref(1), a.Int(2), int(blockSize.Get(a.Ref(0))))
+		return heap.Value{}, ok && compress(state.Get(a.Ref(0)).Bytes(), block, len(block))
+	})
+	// SHAKE squeezes with this, and so do the post-quantum algorithms.
+	b.Intrinsic("keccak([J)V", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		return heap.Value{}, a.Ref(0) != nil && absorb(a.Ref(0).Bytes(), nil, 0)
+	})
+}
+
+func bindDigestBase(b *machine.Bindings) {
+	if !hasFields(b.Class, "blockSize") {
+		return
+	}
+	blockSize := heap.TypedField[int32](b.Class, "blockSize")
+	// It takes an array, where the first block starts and where the last may start, and returns where the last ends.
+	b.Intrinsic("implCompressMultiBlock0([BII)I", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		digest, from := a.Ref(0), a.Int(2)
+		state, size := digest.Class().Field("state"), int(blockSize.Get(digest))
+		if state == nil || size <= 0 || a.Int(3) < from {
+			return decline()
+		}
+		compress := compressorOf(state.Class.Def.Name())
+		blocks, ok := part[byte](a.Ref(1), from, ((a.Int(3)-from)/size+1)*size)
+		return heap.Int(from + len(blocks)), ok && compress != nil && compress(state.Ref(digest).Bytes(), blocks, size)
+	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/kernel"
 )
 
 // latin1Coder is the value of the field coder when each char is one byte.
@@ -81,7 +82,7 @@ func bindString(b *machine.Bindings) {
 	withOther("endsWith", func(text, suffix []byte, _ int) heap.Value { return heap.Bool(bytes.HasSuffix(text, suffix)) })
 	withOther("compareTo(Ljava/lang/String;)I", func(text, other []byte, _ int) heap.Value { return compare(text, other) })
 	withOther("indexOf(Ljava/lang/String;)I indexOf(Ljava/lang/String;I)I", func(text, wanted []byte, from int) heap.Value {
-		return found(from, bytes.Index(text, wanted))
+		return found(from, kernel.Index(text, wanted))
 	})
 }
 
@@ -101,7 +102,7 @@ func found(from, index int) heap.Value {
 }
 
 func compare(a, b []byte) heap.Value {
-	if i := commonPrefix(a, b); i < min(len(a), len(b)) {
+	if i := kernel.CommonPrefix(a, b); i < min(len(a), len(b)) {
 		return heap.Int(int(a[i]) - int(b[i]))
 	}
 	return heap.Int(len(a) - len(b))

@@ -3,6 +3,7 @@ package lang
 import (
 	"iter"
 	"maps"
+	"strconv"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -103,6 +104,11 @@ func onElement(access func(*machine.Thread, heap.Place, *heap.Class, machine.Arg
 func newArrays(t *machine.Thread, c *heap.Class, lengths []heap.Value) (heap.Value, error) {
 	if c == nil {
 		return machine.Void(t.ThrowNull())
+	}
+	for _, length := range lengths { // a negative one is reported before a type that has no arrays
+		if length.Int() < 0 {
+			return machine.Void(t.Throw(machine.NegativeArraySizeException, strconv.Itoa(int(length.Int()))))
+		}
 	}
 	for range lengths {
 		if c = c.ArrayOf(); c == nil {

@@ -24,7 +24,6 @@ func registerSystem(r *machine.Registry) {
 			return heap.Long(vm.Started.UnixNano()>>16 + int64(time.Since(vm.Started))) // any origin will do, but programs take 0 for "never"
 		})
 		b.Leaf("identityHashCode", identityHash)
-		b.Intrinsic("arraycopy", copyAlike)
 		b.Native("arraycopy", func(t *machine.Thread, a machine.Args) (heap.Value, error) { return machine.Void(arrayCopy(t, a)) })
 		b.Native("mapLibraryName", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 			if a.Ref(0) == nil {
@@ -52,25 +51,7 @@ func registerSystem(r *machine.Registry) {
 	})
 }
 
-// copyAlike is System.arraycopy for the copies that need no check of any element, and do not fail.
-func copyAlike(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
-	from, fromIndex, to, toIndex, n := a.Ref(0), a.Int(1), a.Ref(2), a.Int(3), a.Int(4)
-	if from == nil || to == nil {
-		return heap.Value{}, false
-	}
-	source, target := from.Class(), to.Class()
-	if target.Component == nil || source != target && !source.IsSubtypeOf(target) ||
-		fromIndex|toIndex|n < 0 || fromIndex+n > from.Len() || toIndex+n > to.Len() {
-		return heap.Value{}, false
-	}
-	heap.CopyElements(to, toIndex, from, fromIndex, n)
-	return heap.Value{}, true
-}
-
 func arrayCopy(t *machine.Thread, a machine.Args) error {
-	if _, done := copyAlike(t, a); done {
-		return nil
-	}
 	from, fromIndex, to, toIndex, n := a.Ref(0), a.Int(1), a.Ref(2), a.Int(3), a.Int(4)
 	if from == nil || to == nil {
 		return t.ThrowNull()
@@ -80,6 +61,10 @@ func arrayCopy(t *machine.Thread, a machine.Args) error {
 	}
 	if problem := outOfBounds(from, fromIndex, to, toIndex, n); problem != "" {
 		return t.Throw(machine.ArrayIndexOutOfBoundsException, "arraycopy: "+problem)
+	}
+	if from.Class().IsSubtypeOf(to.Class()) {
+		heap.CopyElements(to, toIndex, from, fromIndex, n)
+		return nil
 	}
 	source, target := from.Class().Component, to.Class().Component
 	for i := range n {

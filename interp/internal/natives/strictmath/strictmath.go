@@ -36,8 +36,24 @@ func bind(b *machine.Bindings) {
 		power, ok := fdlibm.Pow(a[0].Double(), a[1].Double())
 		return heap.Double(power), ok
 	})
-	// Its bytecode works in BigDecimal.
+	// Their bytecode works in BigDecimal.
 	b.Intrinsic("fma(DDD)D", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 		return heap.Double(math.FMA(a[0].Double(), a[1].Double(), a[2].Double())), true
 	})
+	b.Intrinsic("fma(FFF)F", func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
+		return heap.Float(fma32(a[0].Float(), a[1].Float(), a[2].Float())), true
+	})
+}
+
+// fma32 works in doubles, where the product is exact. An inexact sum is rounded
+// to odd, so that it cannot pass for a tie when it is rounded again.
+func fma32(x, y, z float32) float32 {
+	product, addend := float64(x)*float64(y), float64(z)
+	sum := product + addend
+	part := sum - product
+	lost := (product - (sum - part)) + (addend - part) // NaN unless the sum is finite
+	if math.Abs(lost) > 0 && math.Float64bits(sum)&1 == 0 {
+		sum = math.Nextafter(sum, math.Copysign(math.MaxFloat64, lost))
+	}
+	return float32(sum)
 }

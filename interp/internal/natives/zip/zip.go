@@ -5,16 +5,16 @@ import (
 	"hash/crc32"
 	"sync"
 
-	"github.com/gojvm/gojvm/internal/zlib"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/kernel"
 )
 
 // Register adds the package's natives.
 func Register(r *machine.Registry) {
 	r.Class("java/util/zip/Inflater", bindInflater)
 	r.Class("java/util/zip/Deflater", bindDeflater)
-	r.Class("java/util/zip/Adler32", bindChecksum("", zlib.Adler32))
+	r.Class("java/util/zip/Adler32", bindChecksum("", kernel.Adler32))
 	r.Class("java/util/zip/CRC32", bindChecksum("0", func(sum uint32, data []byte) uint32 {
 		return crc32.Update(sum, crc32.IEEETable, data)
 	}))
@@ -24,7 +24,11 @@ func Register(r *machine.Registry) {
 func bindChecksum(suffix string, update func(uint32, []byte) uint32) func(*machine.Bindings) {
 	sum := func(a machine.Args, data []byte) heap.Value { return heap.Int(int32(update(uint32(a.Int(0)), data))) }
 	return func(b *machine.Bindings) {
-		b.Leaf("update(II)I", func(_ *machine.Thread, a machine.Args) heap.Value { return sum(a, []byte{byte(a.Int(1))}) })
+		everyByte := make([]byte, 256) // a new slice for each call would be allocated
+		for i := range everyByte {
+			everyByte[i] = byte(i)
+		}
+		b.Leaf("update(II)I", func(_ *machine.Thread, a machine.Args) heap.Value { return sum(a, everyByte[byte(a.Int(1)):][:1]) })
 		b.Leaf("updateBytes"+suffix, func(_ *machine.Thread, a machine.Args) heap.Value {
 			data, _ := inArray(a[1:])
 			return sum(a, data)
