@@ -18,7 +18,7 @@ func (e *ExitError) Error() string { return fmt.Sprintf("the program exited with
 
 // publicError turns an error of the machine into one of this package.
 func (vm *VM) publicError(err error) error {
-	if _, isJava := err.(*Exception); isJava { //nolint:errorlint // its causes are not about this call
+	if _, isJava := errors.AsType[*Exception](err); isJava { // its causes are not about this call
 		return err
 	}
 	if errors.Is(err, machine.ErrHalted) {

@@ -3,8 +3,14 @@ package interp
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 	"sync/atomic"
+	"time"
+	"weak"
 
+	"github.com/gojvm/gojvm/interp/internal/launch"
+	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -14,6 +20,9 @@ import (
 type Mount struct {
 	vm     *VM
 	loader atomic.Pointer[loader.Loader]
+
+	mu      sync.Mutex
+	mounted []weak.Pointer[loader.Loader] // now and before
 }
 
 var errUnmounted = errors.New("the mount is closed")
@@ -26,7 +35,38 @@ func (vm *VM) Mount(l *loader.Loader) (*Mount, error) {
 	}
 	m := &Mount{vm: vm}
 	m.loader.Store(l)
+	m.remember(l)
 	return m, nil
+}
+
+func (m *Mount) remember(l *loader.Loader) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.mounted = append(slices.DeleteFunc(m.mounted, func(p weak.Pointer[loader.Loader]) bool { return p.Value() == nil }), weak.Make(l))
+}
+
+// owns reports whether l, or a loader above it, is or has been mounted here.
+func (m *Mount) owns(l *loader.Loader) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for ; l != nil; l = l.Parent() {
+		if slices.Contains(m.mounted, weak.Make(l)) {
+			return true
+		}
+	}
+	return false
+}
+
+// StopThreads ends the threads that the mount's code has started, under this loader or an
+// earlier one, and after Close too. They are interrupted, and those that outlast the grace
+// period are ended as a cancelled call is. It returns when all have ended, or ctx is done.
+// The threads that the JDK shares among all code, such as the common pool's, are left, and so
+// are those of the class path's own code.
+func (m *Mount) StopThreads(ctx context.Context, grace time.Duration) error {
+	vm := m.vm
+	return vm.publicError(vm.machine.StopThreads(ctx, m.owns, grace, func(threads []*machine.Thread) error {
+		return launch.Interrupt(vm.machine, func(t *machine.Thread) bool { return slices.Contains(threads, t) })
+	}))
 }
 
 func (vm *VM) checkLoader(l *loader.Loader) error {
@@ -52,6 +92,7 @@ func (m *Mount) Reload(l *loader.Loader) error {
 	}
 	for before := m.loader.Load(); before != nil; before = m.loader.Load() {
 		if m.loader.CompareAndSwap(before, l) {
+			m.remember(l)
 			m.vm.callers.Renew()
 			return nil
 		}
@@ -61,7 +102,7 @@ func (m *Mount) Reload(l *loader.Loader) error {
 
 // Close drops the loader. Calls in progress go on, and the Classes and Values that
 // Go code has keep working. The loader is collected once these are gone, unless a
-// thread of its own goes on (see [VM.InterruptThreads]). The pooled threads are
+// thread of its own goes on (see [Mount.StopThreads]). The pooled threads are
 // replaced, so that their ThreadLocals do not keep it.
 func (m *Mount) Close() {
 	if m.loader.Swap(nil) != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
 
@@ -16,6 +17,9 @@ type ThreadContext struct {
 	lock   *threadLock
 	depth  int
 	closed bool // guarded by lock
+
+	goroutine uintptr        // that Java code has called, or zero
+	outer     *ThreadContext // the goroutine's context before this one
 }
 
 type contextKey struct{ vm *machine.VM }
@@ -39,7 +43,23 @@ func (c *ThreadContext) Value(key any) any {
 // OpenContext hands the thread to Go code until Close. The context is done when the
 // call from Go that led here is, when the VM ends, and when it is closed.
 func OpenContext(t *machine.Thread) *ThreadContext {
-	return openContext(cmp.Or(t.Caller(), context.Background()), t)
+	c := openContext(cmp.Or(t.Caller(), context.Background()), t)
+	c.goroutine = goruntime.Goroutine()
+	outer, _ := machine.Shared[openContexts](t.VM()).Swap(c.goroutine, c)
+	c.outer, _ = outer.(*ThreadContext)
+	return c
+}
+
+// openContexts has the innermost context of each goroutine that Java code has called.
+type openContexts struct{ sync.Map }
+
+// Current is the context for a call that has been given none: that of the
+// Go function that Java code has called on this goroutine, if there is one.
+func Current(vm *machine.VM) context.Context {
+	if c, ok := machine.Shared[openContexts](vm).Load(goruntime.Goroutine()); ok {
+		return c.(*ThreadContext)
+	}
+	return context.Background()
 }
 
 func openContext(parent context.Context, t *machine.Thread) *ThreadContext {
@@ -93,6 +113,11 @@ func (c *ThreadContext) acquire(ctx context.Context) (*machine.Thread, error) {
 // Close takes the thread back, once the calls that are using it have ended. It returns
 // machine.ErrHalted if the VM has ended meanwhile.
 func (c *ThreadContext) Close() error {
+	if open := machine.Shared[openContexts](c.thread.VM()); c.outer != nil {
+		open.Store(c.goroutine, c.outer)
+	} else {
+		open.Delete(c.goroutine)
+	}
 	c.cancel()
 	lock := c.lock
 	lock.Lock()

@@ -111,6 +111,7 @@ func (t *Thread) setBlocked(blocked bool, unblock func()) {
 		t.accounts.running.stop(t.vm.uptime())
 	} else {
 		t.accounts.running.start(t.vm.uptime())
+		t.vm.cpu.wake()
 	}
 }
 

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -27,6 +26,7 @@ const (
 	graceTime    = 100 * time.Millisecond // after which blocking calls throw
 )
 
+// A cancellation is how far a call, or a whole thread, has been made to end.
 type cancellation struct {
 	requested, overdue atomic.Bool
 
@@ -35,33 +35,19 @@ type cancellation struct {
 	handlerDepth, handlerIndex int
 }
 
-// cancellable runs body, and ends it if ctx is done first. The error is then that of ctx.
-func (t *Thread) cancellable(ctx context.Context, body func(*Thread) error) (cancelled bool, err error) {
-	outer, c := t.cancellation, &cancellation{handlerDepth: stack.MaxDepth}
-	returned, watched := make(chan struct{}), make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		defer close(watched)
-		t.requestCancel(c)
-		select {
-		case <-returned:
-		case <-time.After(graceTime):
-			c.overdue.Store(true)
-			t.stop()
-		}
-	})
-	t.cancellation = c
-	err = body(t)
-	t.cancellation = outer
-	if cancelled = !stop(); cancelled {
-		close(returned)
-		<-watched
-		t.clearInterrupt()
-		err = ctx.Err()
+func newCancellation() *cancellation { return &cancellation{handlerDepth: stack.MaxDepth} }
+
+// force takes the thread through the steps, unless ended yields first, which it reports.
+func (t *Thread) force(c *cancellation, ended <-chan struct{}) bool {
+	t.requestCancel(c)
+	select {
+	case <-ended:
+		return true
+	case <-time.After(graceTime):
+		c.overdue.Store(true)
+		t.stop()
+		return false
 	}
-	if t.isCancelled() {
-		t.requestCancel(outer)
-	}
-	return cancelled, err
 }
 
 func (t *Thread) requestCancel(c *cancellation) {

@@ -14,7 +14,9 @@ type servingGo struct {
 	caller   context.Context // of the innermost call from Go, or nil
 
 	cancellation *cancellation
+	callWatch    *callWatch // for the next call that can be cancelled
 	meter        meter
+	origin       *origin // of a thread that a mounted loader's code has started
 }
 
 // Caller is the context of the innermost call from Go that the thread serves, or nil.
@@ -36,11 +38,12 @@ func (t *Thread) serve(ctx context.Context, body func(*Thread) error, pooled boo
 	}
 	outer, metered := t.caller, t.startMeter()
 	t.caller = ctx
+	t.vm.cpu.wake()
 	if ctx.Done() == nil {
 		err = body(t)
 	} else if err = ctx.Err(); err == nil {
-		var cancelled bool
-		if cancelled, err = t.cancellable(ctx, body); cancelled && pooled {
+		var forced bool
+		if forced, err = t.cancellable(ctx, outer, body); forced && pooled {
 			t.retired.Store(true) // it may own locks that it was stopped from releasing
 		}
 	}

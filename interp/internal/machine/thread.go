@@ -219,6 +219,9 @@ func (t *Thread) becomeAlive(object *heap.Object) {
 // Start is Thread.start: it runs a java.lang.Thread on a new goroutine.
 func (t *Thread) Start(object *heap.Object) error {
 	vm, state := t.vm, t.vm.stateHolder(object)
+	if t.isBeingStopped() { // or a pool would replace the worker
+		return t.throwCancelled()
+	}
 	ended := vm.admitThread()
 	if ended == nil {
 		return t.Throw(OutOfMemoryError, fmt.Sprintf("unable to create native thread: the VM's limit is %d", vm.limits.Load().Threads))
@@ -232,11 +235,13 @@ func (t *Thread) Start(object *heap.Object) error {
 		ended()
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
+	started.setOrigin(t, object)
 	started.becomeAlive(object)
 	go func() {
 		started.Resume()
 		_, err := started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
-		started.end(err, ended)
+		started.end(started.unlessStopped(err), ended)
+		started.noteEnd()
 	}()
 	return nil
 }

@@ -77,6 +77,7 @@ type VM struct {
 	mainGroup    *heap.Object
 
 	sampler          Sampler
+	cpu              cpuMeter
 	limits           atomic.Pointer[Limits]
 	limitedThreads   atomic.Int64
 	timesStalls      atomic.Bool
@@ -98,7 +99,7 @@ type VM struct {
 // New makes a VM that has loaded its core classes and run no Java code; see Boot.
 func New(options Options) (*VM, error) {
 	vm := &VM{Options: options, Started: time.Now(), gateway: stack.NewGateway(), done: make(chan struct{})}
-	vm.departures.L = &sync.Mutex{}
+	vm.departures.L, vm.cpu.vm = &sync.Mutex{}, vm
 	loading := options.Loading
 	loading.Live, loading.Hooks = true, vm.loaderHooks()
 	var err error
