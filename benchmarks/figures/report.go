@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -35,16 +36,25 @@ func (r *results) rows() (rows []row, err error) {
 	process := func(work, peer string, target float64, name, unit string) {
 		add(work, peer, target, measure{"Process/" + name, unit}, measure{"Process/" + name, "peer-" + unit})
 	}
-	mean := func(work string, target float64, group string) {
-		sum, worst, names := 0.0, 0.0, r.under("Process/"+group+"/")
+	mean := func(work, peer string, target float64, group, unit string) {
+		sum, worst, names := 0.0, 0.0, r.under(group+"/")
 		for _, name := range names {
-			ratio := r.ratio(name, "peer-ns/op")
+			ratio := r.toPeer(name, unit)
 			sum, worst = sum+math.Log(ratio), max(worst, ratio)
 		}
 		if len(names) == 0 {
-			err = fmt.Errorf("the results lack the %s", group)
+			err = fmt.Errorf("the results lack %s", group)
 		}
-		rows = append(rows, row{work, "java -Xint", math.Exp(sum / float64(len(names))), fmt.Sprintf("mean of %d; the worst is %.2f", len(names), worst), target})
+		rows = append(rows, row{work, peer, math.Exp(sum / float64(len(names))), fmt.Sprintf("mean of %d; the worst is %.2f", len(names), worst), target})
+	}
+	mean("Libraries, once warm", "java", 3, "Warm", "ns/op")
+	mean("Libraries, first round", "java", 1.2, "Warm", "first-ns")
+	mean("Libraries, peak memory", "java", 0.6, "Warm", "peak-B")
+	// Turned over, so that less is better here too.
+	if ours, theirs := r.median(measure{"Requests", "req/s"}), r.median(measure{"Requests", "peer-req/s"}); ours == 0 {
+		err = errors.New("the results lack Requests")
+	} else {
+		rows = append(rows, row{"Spring Boot, a request once warm", "java", theirs / ours, fmt.Sprintf("%.0f a second against %.0f", ours, theirs), 3})
 	}
 	pair("Parse a class", "warm ASM", 0.7, "Parse/gojvm", "Parse/asm")
 	pair("Parse a class", "warm ClassFile API", 0, "Parse/gojvm", "Parse/classfile-api")
@@ -53,8 +63,8 @@ func (r *results) rows() (rows []row, err error) {
 	pair("Look up a loaded class", "a Go map", 2, "LoadedClassLookup/one-core/gojvm-deep", "LoadedClassLookup/one-core/map")
 	process("Hello World", "java", 1, "Hello", "ns/op")
 	process("First lambda, concatenation, record", "java", 0.7, "FirstLambda", "ns/op")
-	mean("Small programs", 0.5, "programs")
-	mean("Real applications", 0.7, "apps")
+	mean("Small programs", "java -Xint", 0.5, "Process/programs", "ns/op")
+	mean("Real applications", "java -Xint", 0.7, "Process/apps", "ns/op")
 	process("Spring Boot, to first response", "java -Xint", 0.7, "SpringBoot", "ns/op")
 	process("Peak memory, Hello World", "java", 1, "memory/Hello", "peak-B")
 	process("Peak memory, Spring Boot", "java", 1, "memory/SpringBoot", "peak-B")
@@ -72,6 +82,10 @@ func (r *results) under(prefix string) (names []string) {
 
 func (r *results) ratio(name, peerUnit string) float64 {
 	return r.median(measure{name, "ns/op"}) / r.median(measure{name, peerUnit})
+}
+
+func (r *results) toPeer(name, unit string) float64 {
+	return r.median(measure{name, unit}) / r.median(measure{name, "peer-" + unit})
 }
 
 func amount(value float64, unit string) string {
@@ -114,6 +128,16 @@ func (r *results) eachProgram() string {
 	return s.String()
 }
 
+func (r *results) eachWorkload() string {
+	var s strings.Builder
+	s.WriteString("| Workload | A warm round on gojvm | Ratio to `java` | First round | Peak memory |\n|---|---|---|---|---|\n")
+	for _, name := range r.under("Warm/") {
+		fmt.Fprintf(&s, "| %s | %s | **%.1f** | %.2f | %.2f |\n", path.Base(name), amount(r.median(measure{name, "ns/op"}), "ns/op"),
+			r.toPeer(name, "ns/op"), r.toPeer(name, "first-ns"), r.toPeer(name, "peak-B"))
+	}
+	return s.String()
+}
+
 // replaceSection rewrites what stands between the two comments that name a section.
 func replaceSection(page, name, content string) (string, error) {
 	opening, closing := "<!-- "+name+": written by make bench -->\n", "<!-- end of "+name+" -->"
@@ -136,7 +160,7 @@ func writeReport(r *results, docs string) error {
 		return err
 	}
 	page := string(old)
-	for name, content := range map[string]string{"summary": r.summary(rows), "programs": r.eachProgram()} {
+	for name, content := range map[string]string{"summary": r.summary(rows), "warm": r.eachWorkload(), "programs": r.eachProgram()} {
 		if page, err = replaceSection(page, name, content); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
