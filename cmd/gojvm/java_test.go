@@ -146,8 +146,8 @@ func TestAbsentFacilitiesLetCallersFallBack(t *testing.T) {
 	assert.Equal(t, `library: UnsatisfiedLinkError
 native method: UnsatisfiedLinkError
 linker: `+linker+`
-toolkit: UnsatisfiedLinkError
-image: UnsatisfiedLinkError
+font: UnsatisfiedLinkError
+drawing: UnsatisfiedLinkError
 beans: true
 recorder available: false
 recording: IllegalStateException
@@ -156,6 +156,7 @@ register event: ignored
 providers: true
 sctp: UnsatisfiedLinkError
 `, got.Stdout, got.Stderr)
+	assert.Contains(t, got.Stderr, "text cannot be measured or drawn: this build of gojvm has no JNI: use gojvm-jni")
 }
 
 func testUnusableJDKs(t *testing.T) {

@@ -51,6 +51,9 @@ func (t *Thread) plainCode(m *heap.Method) (*heap.Code, error) {
 	if body := t.vm.goBody(m); body != nil {
 		return NewStub(m, body), nil
 	}
+	if unbound := t.vm.Options.Natives.Unbound; unbound != nil && m.Def.Flags().Has(classfile.AccNative) && !m.Polymorphic {
+		return NewStub(m, unbound(m)), nil
+	}
 	return t.translate(m)
 }
 

@@ -46,6 +46,9 @@ type Registry struct {
 	// Linker is offered each invokedynamic before the JDK is. It declines with the zero Link.
 	Linker func(*Thread, *loader.Pool, classfile.Dynamic, classfile.BootstrapMethod) Link
 
+	// Unbound gives the body of a native method that has none in Go, or nil.
+	Unbound func(*heap.Method) Native
+
 	// Transform and Retransform are the loaders' hooks of those names.
 	Transform, Retransform Transformer
 

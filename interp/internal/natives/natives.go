@@ -6,6 +6,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives/absent"
 	"github.com/gojvm/gojvm/interp/internal/natives/attach"
+	"github.com/gojvm/gojvm/interp/internal/natives/awt"
 	"github.com/gojvm/gojvm/interp/internal/natives/bootstraps"
 	"github.com/gojvm/gojvm/interp/internal/natives/files"
 	"github.com/gojvm/gojvm/interp/internal/natives/host"
@@ -34,6 +35,7 @@ func Registry() *machine.Registry {
 		host.Register,
 		lang.Register,
 		absent.Register,
+		awt.Register,
 		management.Register,
 		instrument.Register,
 		attach.Register,

@@ -10,8 +10,8 @@ public class Absent {
         t("library", () -> { System.load(Path.of(System.getProperty("java.home"), "lib", "libsyslookup.so").toString()); return "loaded"; });
         t("native method", Absent::unbound);
         t("linker", () -> Class.forName("java.lang.foreign.Linker").getMethod("nativeLinker").invoke(null));
-        t("toolkit", java.awt.Toolkit::getDefaultToolkit);
-        t("image", () -> new java.awt.image.BufferedImage(1, 1, 1));
+        t("font", () -> new java.awt.Font("Serif", 0, 9).getNumGlyphs());
+        t("drawing", () -> new java.awt.image.BufferedImage(1, 1, 1).createGraphics());
         t("beans", () -> java.beans.Introspector.getBeanInfo(Thread.class).getPropertyDescriptors().length > 0);
         t("recorder available", jdk.jfr.FlightRecorder::isAvailable);
         t("recording", jdk.jfr.Recording::new);

@@ -9,7 +9,24 @@ import (
 )
 
 // builtInLibraries are those of the JDK whose natives are written in Go. Loading one has nothing left to do.
-const builtInLibraries = "java zip nio net jimage instrument attach management management_ext management_agent extnet prefs rmi jaas"
+const builtInLibraries = "java zip nio net jimage instrument attach management management_ext management_agent extnet prefs rmi jaas awt"
+
+// NativeCode says whether a VM runs C code. Set it through machine.Shared before the VM boots.
+type NativeCode struct {
+	// Supported says that the VM has JNI, and Denied that its policy refuses native libraries.
+	Supported, Denied bool
+}
+
+// NoNativeCode says why a VM loads no native library, or returns "" if it does.
+func NoNativeCode(vm *machine.VM) string {
+	switch state := machine.Shared[NativeCode](vm); {
+	case !state.Supported:
+		return `this build of gojvm has no JNI: use gojvm-jni ("go build -tags jni ./cmd/gojvm"), or in Go set Config.JNI`
+	case state.Denied:
+		return "the VM's Permissions do not grant NativeLibraries"
+	}
+	return ""
+}
 
 func registerLibraries(r *machine.Registry) {
 	r.Class("jdk/internal/loader/NativeLibraries", func(b *machine.Bindings) {
@@ -25,7 +42,7 @@ func registerLibraries(r *machine.Registry) {
 			if isBuiltIn := a.Bool(2); isBuiltIn {
 				return heap.Bool(true), nil
 			}
-			return machine.Void(t.Throw(machine.UnsatisfiedLinkError, vm.Symbol(a.Ref(1))+": gojvm cannot load native libraries"))
+			return machine.Void(t.Throw(machine.UnsatisfiedLinkError, vm.Symbol(a.Ref(1))+": "+NoNativeCode(vm)))
 		})
 		b.Nothing("unload")
 	})
