@@ -17,6 +17,7 @@ REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framewor
 
 build:
 	go build -o gojvm ./cmd/gojvm
+	go build -tags jni -o gojvm-jni ./cmd/gojvm
 
 run: build jdk
 	$(JAVAC) -d build/hierarchy examples/hierarchy/Hierarchy.java
@@ -84,4 +85,4 @@ bin/%:
 	GOBIN="$(CURDIR)/bin" go install $($*)
 
 clean:
-	rm -rf gojvm bin build
+	rm -rf gojvm gojvm-jni bin build

@@ -3,6 +3,7 @@ module github.com/gojvm/gojvm
 go 1.26.8
 
 require (
+	github.com/ebitengine/purego v0.11.3
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/klauspost/compress v1.20.5
 	github.com/spf13/cobra v1.10.2

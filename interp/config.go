@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -55,6 +56,9 @@ type Config struct {
 	Limits Limits
 	// Permissions, if not nil, confine the VM's use of files, the network and processes.
 	Permissions *Permissions
+	// JNI, if not nil, lets Java code load native libraries, which can crash the process.
+	// Its one value is that of jni.Support, in package interp/jni.
+	JNI JNI
 
 	// Natives holds Go functions that serve as native methods, by a name such as
 	// "a.B.run", to which a descriptor may be added as for [Class.Method].
@@ -84,6 +88,9 @@ type Config struct {
 	// program wants done with one, and passes those to be handled to VM.Signal.
 	Signals func(os.Signal, SignalAction)
 }
+
+// JNI is the means to run C code. Only package interp/jni can implement it.
+type JNI interface{ Register(*machine.Registry) }
 
 // Limits bound what a VM's Java code may use. To pass one is an OutOfMemoryError. Zero is no limit.
 type Limits struct {

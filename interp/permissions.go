@@ -24,6 +24,9 @@ type Permissions struct {
 	Network bool
 	// Processes allows starting, listing and signalling processes, which no permission confines.
 	Processes bool
+	// NativeLibraries allows JNI libraries and the foreign linker, in a VM that has [Config].JNI.
+	// No permission confines C code.
+	NativeLibraries bool
 }
 
 // WebAppPermissions returns what Tomcat's policy grants a web application: to read

@@ -15,6 +15,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
 	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
+	"github.com/gojvm/gojvm/interp/internal/natives/lang"
 	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/interp/internal/natives/misc"
 	"github.com/gojvm/gojvm/interp/internal/profiler"
@@ -125,6 +126,7 @@ func (c *Config) equip(m *machine.VM) error {
 	if signals := c.Signals; signals != nil {
 		machine.Shared[misc.Signals](m).Change = func(s syscall.Signal, d misc.Disposition) { signals(s, SignalAction(d)) }
 	}
+	*machine.Shared[lang.NativeCode](m) = lang.NativeCode{Supported: c.JNI != nil, Denied: c.Permissions != nil && !c.Permissions.NativeLibraries}
 	if c.FS != nil {
 		if err := c.attachFS(m); err != nil {
 			return err
@@ -157,6 +159,9 @@ func (c *Config) options() (machine.Options, error) {
 	}
 	if c.FS != nil {
 		options.Loading.ClassPath = "" // see attachFS
+	}
+	if c.JNI != nil {
+		c.JNI.Register(options.Natives)
 	}
 	for _, a := range c.Assertions {
 		options.Assertions = append(options.Assertions, machine.AssertionRule{Name: a.Scope, Enabled: a.Enabled})

@@ -106,6 +106,7 @@ func runProgram(command *javaargs.Command) error {
 	debug.SetMaxThreads(math.MaxInt32) // a Java thread that waits for I/O holds one of the system's
 	config, signals := command.Config, newSignalRelay()
 	config.Stdin, config.Stdout, config.Stderr, config.Signals = os.Stdin, os.Stdout, os.Stderr, signals.change
+	config.JNI = jniSupport()
 	if command.VerboseClass {
 		config.ClassLoaded = logClass
 	}

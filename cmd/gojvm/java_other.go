@@ -13,3 +13,5 @@ func runJava([]string) int {
 		"The commands that run nothing work here: see 'gojvm help'.\n", runtime.GOOS, runtime.GOARCH)
 	return 1
 }
+
+func exit(status int) { os.Exit(status) }

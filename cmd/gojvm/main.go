@@ -13,7 +13,7 @@ func main() {
 	if len(args) > 0 && isSubcommand(args[0]) {
 		os.Exit(runSubcommand(args, os.Stdout, os.Stderr))
 	}
-	os.Exit(runJava(args))
+	exit(runJava(args))
 }
 
 func isSubcommand(word string) bool {

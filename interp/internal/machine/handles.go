@@ -65,6 +65,11 @@ func (t *Thread) patchAdapter(in *ir.Instr, site *goSite) error {
 
 // resolvePolymorphicCall links a call of a MethodHandle or VarHandle (JVMS §2.9.3).
 func (t *Thread) resolvePolymorphicCall(in *ir.Instr, m *heap.Method, descriptor string) error {
+	if m.Def.Name() == "linkToNative" {
+		if body := t.vm.nativeBody(m); body != nil {
+			return t.patch(in, rewrite{op: ir.CallInFrame, k: int32(paramCount(descriptor)), p: unsafe.Pointer(&goSite{body: body})})
+		}
+	}
 	if m.Def.Name() == "invokeBasic" || m.Def.IsStatic() {
 		op, args := ir.CallLinked, paramCount(descriptor)
 		if !m.Def.IsStatic() {

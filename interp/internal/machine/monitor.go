@@ -88,17 +88,18 @@ func (t *Thread) HoldsLock(o *heap.Object) bool {
 
 // Synchronized runs body while holding o's monitor.
 func (t *Thread) Synchronized(o *heap.Object, body func() error) error {
-	if err := t.lock(o); err != nil {
+	if err := t.Lock(o); err != nil {
 		return err
 	}
 	err := body()
 	if t.HoldsLock(o) {
-		t.unlock(o)
+		t.Unlock(o)
 	}
 	return err
 }
 
-func (t *Thread) lock(o *heap.Object) error {
+// Lock enters o's monitor (JVMS §6.5 monitorenter).
+func (t *Thread) Lock(o *heap.Object) error {
 	for spins := 0; ; spins++ {
 		switch word := o.Lock.Load(); {
 		case word&heap.OwnerMask == 0:
@@ -168,8 +169,8 @@ func (t *Thread) awaitDequeue(o *heap.Object, deadline time.Time) (notified bool
 	}
 }
 
-// unlock leaves a monitor that the thread owns.
-func (t *Thread) unlock(o *heap.Object) {
+// Unlock leaves a monitor that the thread owns.
+func (t *Thread) Unlock(o *heap.Object) {
 	switch reentries := o.Lock.Load() & heap.ReentryMask; {
 	case reentries == 0:
 		t.release(o)
@@ -213,7 +214,7 @@ func (t *Thread) Wait(o *heap.Object, timeout time.Duration) error {
 	})
 	reentries := t.release(o)
 	notified, err := t.awaitDequeue(o, deadline)
-	if err := t.lock(o); err != nil {
+	if err := t.Lock(o); err != nil {
 		return err
 	}
 	o.Lock.Add(reentries)

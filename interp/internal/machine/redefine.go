@@ -170,6 +170,14 @@ func (vm *VM) SetNativePrefixes(prefixes []string) { vm.replacements.nativePrefi
 
 // prefixedNativeBody finds the body of a renamed native method under the name of its wrapper.
 func (vm *VM) prefixedNativeBody(m *heap.Method) Native {
+	if wrapper := vm.NativeWrapper(m); wrapper != nil {
+		return vm.nativeBody(wrapper)
+	}
+	return nil
+}
+
+// NativeWrapper is the method whose name a native method had before an agent gave it a prefix, or nil.
+func (vm *VM) NativeWrapper(m *heap.Method) *heap.Method {
 	prefixes := vm.replacements.nativePrefixes.Load()
 	if prefixes == nil {
 		return nil
@@ -182,5 +190,5 @@ func (vm *VM) prefixedNativeBody(m *heap.Method) Native {
 	if wrapper == nil || wrapper.Flags().Has(classfile.AccNative) || wrapper.IsStatic() != m.Def.IsStatic() {
 		return nil
 	}
-	return vm.nativeBody(vm.Heap.MethodOf(wrapper))
+	return vm.Heap.MethodOf(wrapper)
 }

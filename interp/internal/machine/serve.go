@@ -37,7 +37,8 @@ func (t *Thread) serve(ctx context.Context, body func(*Thread) error, pooled boo
 		return ErrHalted
 	}
 	outer, metered := t.caller, t.startMeter()
-	t.caller = ctx
+	outerTie := t.untie // of a goroutine that may be another
+	t.caller, t.untie = ctx, nil
 	t.vm.cpu.wake()
 	if ctx.Done() == nil {
 		err = body(t)
@@ -47,7 +48,8 @@ func (t *Thread) serve(ctx context.Context, body func(*Thread) error, pooled boo
 			t.retired.Store(true) // it may own locks that it was stopped from releasing
 		}
 	}
-	t.caller = outer
+	t.leaveGoroutine(false)
+	t.caller, t.untie = outer, outerTie
 	if metered {
 		t.meter = meter{}
 	}

@@ -119,14 +119,14 @@ func (t *Thread) stepOnObject(in *ir.Instr, op ir.Op, o *heap.Object) error {
 	}
 	switch {
 	case op == ir.MonitorEnter:
-		if err := t.lock(o); err != nil {
+		if err := t.Lock(o); err != nil {
 			return err
 		}
 	case op == ir.MonitorExit:
 		if !t.HoldsLock(o) {
 			return t.throwNotOwner()
 		}
-		t.unlock(o)
+		t.Unlock(o)
 	case op == ir.PutVolatileRef:
 		heap.PlaceAt(o, int64(in.K)).StoreVolatile(heap.KindRef, *t.Stack.Registers.Slot(in.C))
 	case op >= ir.LoadByte && op <= ir.StoreRef:

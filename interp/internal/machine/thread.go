@@ -26,6 +26,7 @@ type Thread struct {
 	monitorState
 	accounts accounts
 	servingGo
+	callingC
 	watched
 	budget int64 // bytes that it may allocate before the heap limit is looked at
 
@@ -236,6 +237,7 @@ func (t *Thread) Start(object *heap.Object) error {
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
 	started.setOrigin(t, object)
+	started.ownsGoroutine = true
 	started.becomeAlive(object)
 	go func() {
 		started.Resume()
@@ -253,7 +255,10 @@ func (t *Thread) Resume() {
 }
 
 // Suspend lets go of a thread that has no frames, until some goroutine resumes it.
-func (t *Thread) Suspend() { t.WaitForHost(func() {}) }
+func (t *Thread) Suspend() {
+	t.leaveGoroutine(false)
+	t.WaitForHost(func() {})
+}
 
 // End ends the thread, after handing an uncaught exception to its handler.
 func (t *Thread) End(uncaught error) { t.end(uncaught, func() {}) }
@@ -279,6 +284,7 @@ func (t *Thread) end(uncaught error, dying func()) {
 			return t.Notify(t.Object, true)
 		})
 	}
+	t.leaveGoroutine(t.ownsGoroutine)
 	heap.SetPeer[Thread](t.Object, nil)
 	t.setBlocked(true, nil)
 	t.vm.threads.remove(t)
@@ -295,14 +301,20 @@ func ThreadOfObject(thread *heap.Object) *Thread { return heap.Peer[Thread](thre
 
 // Attach makes the calling goroutine a new Java thread of the main group, until End.
 func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
+	return vm.AttachTo(nil, name, daemon)
+}
+
+// AttachTo is Attach with a ThreadGroup, which may be nil.
+func (vm *VM) AttachTo(group *heap.Object, name string, daemon bool) (*Thread, error) {
+	group = cmp.Or(group, vm.mainGroup)
 	t := vm.newThread(0, platformKind(daemon))
 	if t == nil {
 		return nil, errors.New("too many threads")
 	}
 	t.Resume()
-	err := t.constructObject(vm.mainGroup, name)
+	err := t.constructObject(group, name)
 	if err == nil {
-		err = t.joinGroup(vm.mainGroup)
+		err = t.joinGroup(group)
 	}
 	if err != nil {
 		t.setBlocked(true, nil)

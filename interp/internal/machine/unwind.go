@@ -74,7 +74,7 @@ func (t *Thread) releaseMethodMonitor() {
 	code := t.Stack.Top.Code
 	if code.LockedFrom >= 0 && code.Index(t.Stack.Top.In) >= code.LockedFrom {
 		if o := t.Stack.Registers.Ref(code.Monitor); t.HoldsLock(o) {
-			t.unlock(o)
+			t.Unlock(o)
 		}
 	}
 }

@@ -4,6 +4,7 @@
 package awt
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -17,14 +18,15 @@ import (
 func Register(r *machine.Registry) {
 	r.Unbound = func(m *heap.Method) machine.Native {
 		switch {
-		case !IsDesktop(m.Class):
+		case !isDesktop(m.Class):
 			return nil
 		case m.Def.Name() == "initIDs" && isPlain(m.Class):
 			return func(*machine.Thread, machine.Args) (heap.Value, error) { return heap.Value{}, nil }
 		}
 		return func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
+			reason := cmp.Or(lang.NoNativeCode(t.VM()), "the JDK lacks them, or another VM in this process has them")
 			return machine.Void(t.Throw(machine.UnsatisfiedLinkError,
-				fmt.Sprintf("'%s': drawing and fonts need the JDK's native libraries, and %s", m, lang.NoNativeCode(t.VM()))))
+				fmt.Sprintf("'%s': drawing and fonts need the JDK's native libraries, and %s", m, reason)))
 		}
 	}
 	// Libraries such as POI swallow this class's failure, and go on with made-up widths.
@@ -42,8 +44,7 @@ func Register(r *machine.Registry) {
 	})
 }
 
-// IsDesktop reports whether a class is of the JDK's module java.desktop.
-func IsDesktop(c *heap.Class) bool {
+func isDesktop(c *heap.Class) bool {
 	return c.Def.Module().Name() == "java.desktop" && c.Def.Loader() == c.Def.Loader().System().Bootstrap()
 }
 

@@ -83,10 +83,28 @@ func Use[T any](h *Host, number int, f func(*Descriptor) (T, error)) (result T, 
 	}
 	h.mu.RUnlock()
 	if d == nil {
-		return result, unix.EBADF
+		if d = h.foreign(number); d == nil {
+			return result, unix.EBADF
+		}
+		return f(d)
 	}
 	defer d.release() //nolint:errcheck // whoever closed it has been answered already
 	return f(d)
+}
+
+// AcceptForeignDescriptors lets the guest use any descriptor of the process, since C code may have opened it.
+func (h *Host) AcceptForeignDescriptors() { h.acceptsForeign.Store(true) }
+
+// foreign describes such a descriptor for one call, as C code may close it at any time. It is nil if there is none.
+func (h *Host) foreign(number int) *Descriptor {
+	var stat unix.Stat_t
+	if number <= unix.Stderr || !h.acceptsForeign.Load() || unix.Fstat(number, &stat) != nil {
+		return nil
+	}
+	d := &Descriptor{FD: number, host: h, kind: KindOf(stat.Mode)}
+	flags, _ := unix.FcntlInt(uintptr(number), unix.F_GETFL, 0) // it is open
+	d.nonblocking.Store(flags&unix.O_NONBLOCK != 0)
+	return d
 }
 
 // Do is Use for a call that needs only the kernel's number and has no result.
@@ -122,6 +140,9 @@ func (h *Host) Close(number int) error {
 	delete(h.open, number)
 	h.mu.Unlock()
 	if d == nil {
+		if h.foreign(number) != nil {
+			return unix.Close(number)
+		}
 		return nil
 	}
 	return d.release()

@@ -4,6 +4,7 @@ package host
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -21,6 +22,8 @@ type Host struct {
 
 	mu   sync.RWMutex
 	open map[int]*Descriptor // by the number that the guest knows
+
+	acceptsForeign atomic.Bool
 }
 
 // Of returns the VM's Host.

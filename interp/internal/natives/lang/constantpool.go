@@ -92,10 +92,10 @@ func reflectMemberRef(t *machine.Thread, pool *loader.Pool, index int) (heap.Val
 	}
 	ref := pool.File().Pool.MemberRef(index)
 	if f := owner.LookupField(ref.Name, ref.Descriptor); f != nil {
-		return machine.Result(newField(t, f))
+		return machine.Result(NewField(t, f))
 	}
 	if m := owner.LookupMethod(ref.Name, ref.Descriptor); m != nil {
-		return machine.Result(newExecutable(t, m))
+		return machine.Result(NewExecutable(t, m))
 	}
 	return machine.Void(t.Throw("java/lang/RuntimeException", "Unable to look up "+ref.Name+" in target class"))
 }

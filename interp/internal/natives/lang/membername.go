@@ -184,7 +184,7 @@ func (n *memberNames) initFromReflection(_ *machine.Thread, a machine.Args) (hea
 	member, reflected := a.Ref(0), a.Ref(1)
 	if reflected.Class().Def.Name() == fieldClass {
 		n.setField(member, ReflectedField(reflected).Def, false)
-	} else if m := reflectedMethod(n.vm, reflected); !m.Def.IsSignaturePolymorphic() {
+	} else if m := ReflectedMethod(n.vm, reflected); !m.Def.IsSignaturePolymorphic() {
 		n.setMethod(member, m, m.Class.Def, true)
 	}
 	return heap.Value{}, nil

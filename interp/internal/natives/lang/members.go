@@ -27,20 +27,20 @@ const (
 func registerMembers(r *machine.Registry) {
 	r.Class("java/lang/Class", func(b *machine.Bindings) {
 		b.Native("getDeclaredFields0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			return declared(t, a, fieldClass, a.Class(0).Def.Fields(), func(*loader.Field) bool { return true }, newField)
+			return declared(t, a, fieldClass, a.Class(0).Def.Fields(), func(*loader.Field) bool { return true }, NewField)
 		})
 		b.Native("getDeclaredMethods0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			return declared(t, a, methodClass, a.Class(0).Def.Methods(), func(m *loader.Method) bool { return m.Name()[0] != '<' }, newExecutable)
+			return declared(t, a, methodClass, a.Class(0).Def.Methods(), func(m *loader.Method) bool { return m.Name()[0] != '<' }, NewExecutable)
 		})
 		b.Native("getDeclaredConstructors0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			return declared(t, a, constructorClass, a.Class(0).Def.Methods(), isConstructor, newExecutable)
+			return declared(t, a, constructorClass, a.Class(0).Def.Methods(), isConstructor, NewExecutable)
 		})
 		b.Native("getRecordComponents0", newRecordComponents)
 	})
 	r.Class("java/lang/reflect/Executable", func(b *machine.Bindings) {
 		b.Native("getParameters0", newParameters)
 		b.Leaf("getTypeAnnotationBytes0", func(_ *machine.Thread, a machine.Args) heap.Value {
-			m := reflectedMethod(b.VM, a.Ref(0)).Def
+			m := ReflectedMethod(b.VM, a.Ref(0)).Def
 			pool := m.Class().Pool()
 			return heap.Ref(annotationBytes(b.VM, pool, pool.Declaration(m).AttributeTable, visibleTypeAnnotations))
 		})
@@ -111,7 +111,8 @@ func internedName(vm *machine.VM, owner *loader.Class, name string) *heap.Object
 	return vm.Literal(vm.Heap.ClassOf(owner), name)
 }
 
-func newField(t *machine.Thread, f *loader.Field) (*heap.Object, error) {
+// NewField makes a java.lang.reflect.Field.
+func NewField(t *machine.Thread, f *loader.Field) (*heap.Object, error) {
 	vm, owner := t.VM(), f.Class()
 	fieldType, err := t.TypeIn(owner, classfile.Type(f.Descriptor()))
 	if err != nil {
@@ -136,8 +137,8 @@ func isTrustedFinal(f *loader.Field) bool {
 	return f.Flags().Has(classfile.AccFinal) && (f.IsStatic() || f.Class().IsHidden() || recordComponents(f.Class().File()) != nil)
 }
 
-// newExecutable makes a Method or Constructor.
-func newExecutable(t *machine.Thread, m *loader.Method) (*heap.Object, error) {
+// NewExecutable makes a Method or Constructor.
+func NewExecutable(t *machine.Thread, m *loader.Method) (*heap.Object, error) {
 	vm, owner, pool := t.VM(), m.Class(), m.Class().Pool()
 	attributes := pool.Declaration(m).AttributeTable
 	params, result, err := t.Signature(owner, m.Descriptor())
@@ -184,14 +185,15 @@ func ReflectedField(field *heap.Object) *heap.Field {
 	return &c.Fields[slot]
 }
 
-func reflectedMethod(vm *machine.VM, executable *heap.Object) *heap.Method {
+// ReflectedMethod is the method that a Method or Constructor stands for.
+func ReflectedMethod(vm *machine.VM, executable *heap.Object) *heap.Method {
 	c, slot := declarationOf(executable)
 	return vm.Heap.MethodOf(c.Def.Methods()[slot])
 }
 
 func newParameters(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	const parameterClass = "java/lang/reflect/Parameter"
-	vm, member := t.VM(), reflectedMethod(t.VM(), a.Ref(0)).Def.Member()
+	vm, member := t.VM(), ReflectedMethod(t.VM(), a.Ref(0)).Def.Member()
 	if _, ok := member.Attribute("MethodParameters"); !ok {
 		return heap.Value{}, nil
 	}
@@ -234,7 +236,7 @@ func newRecordComponents(t *machine.Thread, a machine.Args) (heap.Value, error) 
 		}
 		var accessor *heap.Object
 		if m := owner.DeclaredMethod(component.Name, "()"+component.Descriptor); m != nil {
-			accessor, err = newExecutable(t, m)
+			accessor, err = NewExecutable(t, m)
 		}
 		o, failure := newInstance(t, componentClass)
 		if err = cmp.Or(err, failure); err != nil {
