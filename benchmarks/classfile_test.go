@@ -9,6 +9,13 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/rewrite"
+)
+
+const (
+	firstWithoutASM, firstWithClassFileAPI = 25, 24
+
+	exportASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 )
 
 // eachBaseClass times work on the classes of java.base in turn, so that an operation is one class.
@@ -56,10 +63,9 @@ func BenchmarkParse(b *testing.B) {
 	if testing.Short() {
 		return
 	}
-	const firstWithoutASM, firstWithClassFileAPI = 25, 24
 	jdks, ours := testjdk.All(), testjdk.Default(b)
 	if ours.Release < firstWithoutASM {
-		askPeer(b, "asm", ours, "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED", "testdata/AsmParse.java")
+		askPeer(b, "asm", ours, exportASM, "testdata/AsmParse.java")
 	}
 	if newest := jdks[len(jdks)-1]; newest.Release >= firstWithClassFileAPI {
 		askPeer(b, "classfile-api", newest, "testdata/ClassFileParse.java", ours.Home)
@@ -81,6 +87,32 @@ func BenchmarkFormatCheck(b *testing.B) {
 		_, err := classfile.ParseChecked(data, classfile.CheckOptions{Preview: true})
 		return err
 	})
+}
+
+// BenchmarkFrames parses a class, lays out each method anew, computes its limits and frames, and writes the class.
+func BenchmarkFrames(b *testing.B) {
+	jdk := testjdk.Default(b)
+	b.Run("gojvm", func(b *testing.B) {
+		base, _ := jdk.Image(b).Module("java.base")
+		opts := rewrite.Options{Hierarchy: rewrite.NewHierarchy(base.ReadFile)}
+		eachBaseClass(b, func(data []byte) error {
+			class, err := classfile.Parse(data)
+			if err != nil {
+				return err
+			}
+			edited := class.Edit()
+			for _, m := range edited.Methods {
+				if m.Code != nil {
+					m.Code.AtEntry().Op(classfile.OpNop)
+				}
+			}
+			_, err = rewrite.Write(edited, opts)
+			return err
+		})
+	})
+	if jdk.Release < firstWithoutASM && !testing.Short() {
+		askPeer(b, "asm", jdk, exportASM, "testdata/AsmFrames.java")
+	}
 }
 
 // BenchmarkRewrite parses a class and writes it again.

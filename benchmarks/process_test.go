@@ -89,6 +89,7 @@ func BenchmarkProcess(b *testing.B) {
 		b.Run(name, func(b *testing.B) { r.compare(b, 21, []string{"-cp", r.probes, name}, compiled) })
 	}
 	b.Run("classes", r.classes)
+	b.Run("relocate", r.relocate)
 	b.Run("programs", r.programs)
 	b.Run("apps", r.apps)
 	b.Run("SpringBoot", r.springBoot)

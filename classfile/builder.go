@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // A Builder is a class that can be changed and written. It writes what it is
@@ -80,13 +81,11 @@ func (c *Class) Edit() *Builder {
 }
 
 func editMembers(p *PoolBuilder, members []Member) []*MemberBuilder {
-	builders := make([]*MemberBuilder, len(members))
+	builders, all := make([]*MemberBuilder, len(members)), make([]MemberBuilder, len(members))
 	for i := range members {
-		m := &members[i]
-		b := &MemberBuilder{
-			Flags: m.Flags, Name: m.Name(), Descriptor: m.Descriptor(),
-			AttributeList: editAttributes(p, m.AttributeTable), parsed: m,
-		}
+		m, b := &members[i], &all[i]
+		b.Flags, b.Name, b.Descriptor, b.parsed = m.Flags, m.Name(), m.Descriptor(), m
+		b.AttributeList = editAttributes(p, m.AttributeTable)
 		if code, ok := m.Code(); ok {
 			b.Code = &CodeBuilder{
 				MaxStack: code.MaxStack, MaxLocals: code.MaxLocals,
@@ -151,7 +150,9 @@ func (m *MemberBuilder) NewCode(maxStack, maxLocals int) *CodeBuilder {
 func (b *Builder) Bytes() ([]byte, error) {
 	// The pool comes first in the file, but writing the rest still adds to it.
 	p := b.Pool
-	body := p.appendU2(make([]byte, 0, len(p.data)), "an index or count", int(b.Flags), b.This, b.Super, len(b.Interfaces))
+	scratch := buildScratches.Get().(*buildScratch)
+	defer buildScratches.Put(scratch)
+	body := p.appendU2(scratch.body[:0], "an index or count", int(b.Flags), b.This, b.Super, len(b.Interfaces))
 	body = p.appendU2(body, "an interface's index", b.Interfaces...)
 	for _, members := range [][]*MemberBuilder{b.Fields, b.Methods} {
 		body = p.appendU2(body, "the number of members", len(members))
@@ -163,6 +164,7 @@ func (b *Builder) Bytes() ([]byte, error) {
 		}
 	}
 	body = p.appendAttributeTable(body, b.Attributes)
+	scratch.body = body
 	if p.err != nil {
 		return nil, p.err
 	}
@@ -180,7 +182,22 @@ func (m *MemberBuilder) appendTo(b []byte, p *PoolBuilder) []byte {
 	if m.Code == nil {
 		return p.appendAttributeTable(b, m.Attributes)
 	}
-	code := RawAttribute{"Code", m.Code.encode(p), m.codeName}
 	position := min(m.codePosition, len(m.Attributes))
-	return p.appendAttributeTable(b, slices.Insert(slices.Clip(m.Attributes), position, code))
+	b = p.appendAttributes(p.appendU2(b, "the number of attributes", len(m.Attributes)+1), m.Attributes[:position])
+	start := len(b) + attributeHeaderSize
+	b = m.Code.appendTo(append(b, make([]byte, attributeHeaderSize)...), p)
+	p.appendU2(b[:start-attributeHeaderSize], "an index", p.indexOf("Code", m.codeName))
+	binary.BigEndian.PutUint32(b[start-4:], uint32(len(b)-start))
+	return p.appendAttributes(b, m.Attributes[position:])
 }
+
+// A buildScratch is memory that builders use for the length of one call.
+type buildScratch struct {
+	body       []byte
+	moves      []move
+	branches   []branch
+	insertions []insertion
+	lines      []LineNumber
+}
+
+var buildScratches = sync.Pool{New: func() any { return new(buildScratch) }}

@@ -22,15 +22,22 @@ type RawAttribute struct {
 func editAttributes(p *PoolBuilder, table AttributeTable) AttributeList {
 	l := AttributeList{pool: p}
 	for a := range table.Attributes() {
-		name := table.pool.parsedText(u2(table.pool.data, a.Offset-attributeHeaderSize))
+		if l.Attributes == nil {
+			l.Attributes = make([]RawAttribute, 0, u2(table.pool.data, table.offset))
+		}
+		name := parsedText{a.Name, u2(table.pool.data, a.Offset-attributeHeaderSize), true}
 		l.Attributes = append(l.Attributes, RawAttribute{a.Name, a.Data, name})
 	}
 	return l
 }
 
 func (p *PoolBuilder) appendAttributeTable(b []byte, attributes []RawAttribute) []byte {
-	b = p.appendU2(b, "the number of attributes", len(attributes))
-	for _, a := range attributes {
+	return p.appendAttributes(p.appendU2(b, "the number of attributes", len(attributes)), attributes)
+}
+
+func (p *PoolBuilder) appendAttributes(b []byte, attributes []RawAttribute) []byte {
+	for i := range attributes {
+		a := &attributes[i]
 		b = p.appendU2(b, "an index", p.indexOf(a.Name, a.parsedName))
 		b = append(binary.BigEndian.AppendUint32(b, uint32(len(a.Data))), a.Data...)
 	}
@@ -47,7 +54,12 @@ func U2s(values ...int) []byte {
 }
 
 func (l *AttributeList) find(name string) int {
-	return slices.IndexFunc(l.Attributes, func(a RawAttribute) bool { return a.Name == name })
+	for i := range l.Attributes {
+		if l.Attributes[i].Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // AddAttribute appends an attribute, even if there is one with this name.

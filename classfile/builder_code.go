@@ -319,13 +319,12 @@ func (c *CodeBuilder) AddLocalVariable(v LocalVariable) *CodeBuilder {
 	return c
 }
 
-// encode returns the contents of the Code attribute.
-func (c *CodeBuilder) encode(p *PoolBuilder) []byte {
+// appendTo appends the contents of the Code attribute.
+func (c *CodeBuilder) appendTo(b []byte, p *PoolBuilder) []byte {
 	c.pool = cmp.Or(c.pool, p)
-	const roomForTables = 64
-	b := p.appendU2(make([]byte, 0, len(c.Bytecode)+roomForTables), "max_stack or max_locals", c.MaxStack, c.MaxLocals)
+	b = p.appendU2(b, "max_stack or max_locals", c.MaxStack, c.MaxLocals)
 	b = append(binary.BigEndian.AppendUint32(b, uint32(len(c.Bytecode))), c.Bytecode...)
-	c.resolveJumps(b[codeHeaderSize:])
+	c.resolveJumps(b[len(b)-len(c.Bytecode):])
 	b = p.appendU2(b, "the number of handlers", len(c.Handlers)+len(c.catches))
 	for _, h := range c.Handlers {
 		b = p.appendU2(b, "a handler's offset", h.Start, h.End, h.Target, h.CatchType)

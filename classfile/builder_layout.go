@@ -37,7 +37,9 @@ func (c *CodeBuilder) apply() error {
 		c.resolveJumps(c.Bytecode)
 		return c.pool.err
 	}
-	l := newLayout(c)
+	l := layout{from: c, buildScratch: buildScratches.Get().(*buildScratch)}
+	defer buildScratches.Put(l.buildScratch)
+	l.begin()
 	for pass := 0; ; pass++ {
 		l.copyCode()
 		if err := cmp.Or(l.err, c.pool.err, checkCodeLength(len(l.code))); err != nil {
@@ -90,13 +92,12 @@ func (c *CodeBuilder) discardEdits() {
 // A layout puts the instructions of a CodeBuilder in their final order. Old
 // offsets are those of its Bytecode, and new ones those of code.
 type layout struct {
-	from *CodeBuilder
-	edits
-	far map[int]bool // the old offsets of branches that need four bytes
+	from          *CodeBuilder
+	*buildScratch              // its moves are by old offset, and its insertions in the order of the code
+	length        int          // of the code that is edited
+	far           map[int]bool // the old offsets of branches that need four bytes
 
 	code     []byte
-	moves    []move // by old offset
-	branches []branch
 	handlers []int // the new number of each old handler, or -1
 	err      error
 }
@@ -115,12 +116,12 @@ type branch struct {
 	wide       bool
 }
 
-func newLayout(c *CodeBuilder) *layout {
-	l := &layout{from: c, edits: edits{length: len(c.Bytecode)}, moves: make([]move, len(c.Bytecode)+1), far: map[int]bool{}}
+func (l *layout) begin() {
+	c := l.from
+	l.length, l.moves, l.insertions = c.uneditedLength(), append(l.moves[:0], make([]move, len(c.Bytecode)+1)...), l.insertions[:0]
 	if c.edits != nil {
-		l.edits = *c.edits
+		l.insertions = append(l.insertions, c.edits.insertions...)
 	}
-	l.insertions = slices.Clone(l.insertions)
 	end := len(c.Bytecode)
 	for i := len(l.insertions) - 1; i >= 0; i-- {
 		if l.insertions[i].start > end {
@@ -132,7 +133,6 @@ func newLayout(c *CodeBuilder) *layout {
 	}
 	slices.SortStableFunc(l.insertions, func(a, b insertion) int { return cmp.Or(a.pc-b.pc, int(a.side)-int(b.side)) })
 	l.code = make([]byte, 0, len(c.Bytecode))
-	return l
 }
 
 func (l *layout) failf(format string, args ...any) {
@@ -153,7 +153,14 @@ func (l *layout) copyCode() {
 	}
 	copyInsertions(-1, sideOutside)
 	var in Instruction
-	for pc := 0; pc < l.length && l.decode(&in, pc, l.length); pc = in.Next() {
+	for pc := 0; ; pc = in.Next() {
+		untouched := l.length
+		if len(pending) > 0 {
+			untouched = min(pending[0].pc, untouched)
+		}
+		if pc = l.copyPlain(pc, untouched); pc >= l.length || !l.decode(&in, pc, l.length) {
+			break
+		}
 		start := len(l.code)
 		copyInsertions(pc, sideBefore)
 		own := -1
@@ -169,6 +176,24 @@ func (l *layout) copyCode() {
 	if len(pending) > 0 {
 		l.failf("there is no instruction at offset %d", pending[0].pc)
 	}
+}
+
+// copyPlain copies instructions that need no change, up to a branch or to end, and returns where it has stopped.
+func (l *layout) copyPlain(start, end int) (pc int) {
+	old, shift := l.from.Bytecode, int32(len(l.code)-start)
+	for pc = start; pc < end; {
+		format := Opcode(old[pc]).Format()
+		next := pc + int(formatSizes[format])
+		if next == pc || next > end || format == FormatBranch || format == FormatBranch4 {
+			break
+		}
+		l.moves[pc] = move{int32(pc) + shift, int32(pc) + shift, true}
+		for pc++; pc < next; pc++ {
+			l.moves[pc] = move{int32(next) + shift, int32(next) + shift, false}
+		}
+	}
+	l.code = append(l.code, old[start:pc]...)
+	return pc
 }
 
 func (l *layout) copyRun(start, end int) {
@@ -272,6 +297,9 @@ func (l *layout) widen(pass int) bool {
 	margin, before := 1<<min(pass, 15)-1, len(l.far)
 	for _, b := range l.branches {
 		if distance := l.target(b.target) - b.from; !b.wide && (!fitsBranch(distance-margin) || !fitsBranch(distance+margin)) {
+			if l.far == nil {
+				l.far = map[int]bool{}
+			}
 			l.far[b.pc] = true
 		}
 	}

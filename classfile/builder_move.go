@@ -2,12 +2,16 @@ package classfile
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
 // moveHandlers returns the exception table of the new code, and fills l.handlers.
 func (l *layout) moveHandlers() []Handler {
 	c := l.from
+	if len(c.Handlers)+len(c.catches) == 0 {
+		return nil
+	}
 	type entry struct {
 		Handler
 		number int // among the old handlers, or -1
@@ -44,68 +48,112 @@ func (l *layout) moveHandlers() []Handler {
 
 // moveAttributes returns the attributes of the new code.
 func (l *layout) moveAttributes() []RawAttribute {
-	p := l.from.pool
-	moved := AttributeList{pool: p}
-	var lines []LineNumber
-	seen := map[variableKey]bool{}
-	for _, a := range l.from.Attributes {
-		d := &decoder{Attribute: Attribute{Name: a.Name, Data: a.Data, pool: new(Pool)}, anyConstant: true}
-		switch a.Name {
-		case "LineNumberTable":
-			lines = append(lines, d.lineNumbers()...)
-		case "LocalVariableTable", "LocalVariableTypeTable":
-			for n := d.u2(); n > 0; n-- {
-				if start, length, name, descriptor, slot := d.u2(), d.u2(), d.u2(), d.u2(), d.u2(); d.err == nil {
-					l.moveVariable(&moved, seen, variableKey{a.Name, start, length, name, slot}, descriptor)
-				}
+	c, p := l.from, l.from.pool
+	moved := AttributeList{pool: p, Attributes: make([]RawAttribute, 0, len(c.Attributes))}
+	lineTable := RawAttribute{Name: "LineNumberTable"}
+	variables := [...]RawAttribute{{Name: "LocalVariableTable"}, {Name: "LocalVariableTypeTable"}}
+	l.lines = l.lines[:0]
+	for i := range c.Attributes {
+		switch a := &c.Attributes[i]; a.Name {
+		case lineTable.Name:
+			lineTable.parsedName = a.parsedName
+			for entry := range entriesOf(a.Data, 4) {
+				l.lines = append(l.lines, LineNumber{u2(entry, 0), u2(entry, 2)})
 			}
+		case variables[0].Name:
+			l.moveVariables(&variables[0], a)
+		case variables[1].Name:
+			l.moveVariables(&variables[1], a)
 		case "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations":
-			l.moveTypeAnnotations(&moved, d)
+			l.moveTypeAnnotations(&moved, &decoder{Attribute: Attribute{Name: a.Name, Data: a.Data, pool: new(Pool)}, anyConstant: true})
 		}
 	}
-	for _, v := range l.variables {
-		l.moveVariable(&moved, seen, variableKey{"LocalVariableTable", v.Start, v.Length, p.UTF8(v.Name), v.Slot}, p.UTF8(v.Descriptor))
-	}
-	if lines = l.moveLines(lines); len(lines) > 0 {
-		table := p.appendU2(make([]byte, 0, 2+4*len(lines)), "the number of lines", len(lines))
-		for _, n := range lines {
-			table = p.appendU2(table, "a line number", n.Start, n.Line)
+	if c.edits != nil {
+		l.lines = append(l.lines, c.edits.lines...)
+		for _, v := range c.edits.variables {
+			l.moveVariable(&variables[0], v.Start, v.Length, p.UTF8(v.Name), p.UTF8(v.Descriptor), v.Slot)
 		}
-		moved.Attributes = slices.Insert(moved.Attributes, 0, RawAttribute{Name: "LineNumberTable", Data: table})
+	}
+	if lineTable.Data = l.moveLines(); lineTable.Data != nil {
+		moved.Attributes = append(moved.Attributes, lineTable)
+	}
+	for _, table := range variables {
+		if table.Data = l.finishVariables(table.Data); table.Data != nil {
+			moved.Attributes = append(moved.Attributes, table)
+		}
 	}
 	return moved.Attributes
 }
 
-func (l *layout) moveLines(old []LineNumber) []LineNumber {
-	old = append(old, l.lines...)
+// entriesOf yields the entries that follow a count, as far as they are whole.
+func entriesOf(table []byte, size int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for at := 2; at+size <= len(table) && at < 2+size*u2(table, 0) && yield(table[at:at+size]); {
+			at += size
+		}
+	}
+}
+
+// moveLines returns the new table, or nil if it would be empty.
+func (l *layout) moveLines() []byte {
+	old, p := l.lines, l.from.pool
+	if len(old) == 0 {
+		return nil
+	}
 	slices.SortStableFunc(old, func(a, b LineNumber) int { return cmp.Or(l.offset(a.Start)-l.offset(b.Start), a.Start-b.Start) })
-	var lines []LineNumber
+	table := make([]byte, 2, 2+4*len(old))
 	for i, n := range old {
 		at := l.offset(n.Start)
 		// A line that has lost all its instructions shares its offset with a later one.
 		if at == len(l.code) || i+1 < len(old) && old[i+1].Start != n.Start && l.offset(old[i+1].Start) == at {
 			continue
 		}
-		if len(lines) == 0 && n.Start == 0 {
+		if len(table) == 2 && n.Start == 0 {
 			at = 0 // so that stack traces have a line for what was put at the entry
 		}
-		lines = append(lines, LineNumber{at, n.Line})
+		table = p.appendU2(table, "a line number", at, n.Line)
 	}
-	return lines
+	if len(table) == 2 {
+		return nil
+	}
+	p.appendU2(table[:0], "the number of lines", len(table)/4)
+	return table
 }
 
-// A variableKey is what HotSpot allows only once in a table of local variables.
-type variableKey struct {
-	table                     string
-	start, length, name, slot int
+const variableSize = 10 // of an entry in a table of local variables
+
+func (l *layout) moveVariables(to, from *RawAttribute) {
+	if to.parsedName = from.parsedName; to.Data == nil {
+		to.Data = make([]byte, 2, 2+len(from.Data))
+	}
+	for e := range entriesOf(from.Data, variableSize) {
+		l.moveVariable(to, u2(e, 0), u2(e, 2), u2(e, 4), u2(e, 6), u2(e, 8))
+	}
 }
 
-func (l *layout) moveVariable(to *AttributeList, seen map[variableKey]bool, v variableKey, descriptor int) {
-	var ok bool
-	if v.start, v.length, ok = l.moveRange(v.start, v.length); ok && !seen[v] {
-		seen[v] = true
-		to.addEntry(v.table, to.pool.appendU2(nil, "a local variable's range or slot", v.start, v.length, v.name, descriptor, v.slot))
+func (l *layout) moveVariable(to *RawAttribute, start, length, name, descriptor, slot int) {
+	if to.Data == nil {
+		to.Data = make([]byte, 2)
 	}
+	if start, length, ok := l.moveRange(start, length); ok {
+		to.Data = l.from.pool.appendU2(to.Data, "a local variable's range or slot", start, length, name, descriptor, slot)
+	}
+}
+
+// finishVariables drops the entries that now differ from another in no more than their type, which
+// HotSpot refuses, and fills in the count. It returns nil for a table that is empty.
+func (l *layout) finishVariables(table []byte) []byte {
+	if len(table) <= 2 {
+		return nil
+	}
+	kept, seen := table[:2], map[uint64]bool{}
+	for e := table[2:]; len(e) > 0; e = e[variableSize:] {
+		if key := uint64(u4(e, 0))<<32 | uint64(u2(e, 4))<<16 | uint64(u2(e, 8)); !seen[key] {
+			seen[key], kept = true, append(kept, e[:variableSize]...)
+		}
+	}
+	l.from.pool.appendU2(kept[:0], "the number of local variables", len(kept)/variableSize)
+	return kept
 }
 
 // moveRange moves the range of a variable, and reports whether anything is left of it.

@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A PoolBuilder is a constant pool that grows. Each method returns the index of
 // a constant, adding it only if it is not there yet. Text is modified UTF-8
 // (see [EncodeString]) and is written as given.
 type PoolBuilder struct {
-	data    []byte
-	count   int            // constant_pool_count
-	indexes map[string]int // by encoding; the keys are views of data, which is never overwritten
-	parsed  *Pool          // the first constants, or nil; they are in indexes only once that is made
-	err     error          // the first fault of any builder that uses this pool
+	data     []byte
+	count    int            // constant_pool_count
+	indexes  map[string]int // by encoding; the keys are views of data, which is never overwritten
+	parsed   *Pool          // the first constants, or nil; they are in indexes only once that is made
+	searches int            // see search
+	err      error          // the first fault of any builder that uses this pool
 }
 
 func newPoolBuilder() *PoolBuilder {
@@ -51,29 +53,50 @@ func (p *PoolBuilder) failTooLarge(format string, args ...any) {
 // appendU2 appends a number that must fit in two bytes.
 func (p *PoolBuilder) appendU2(b []byte, what string, values ...int) []byte {
 	for _, v := range values {
-		b = binary.BigEndian.AppendUint16(b, uint16(p.fit(v, 0, math.MaxUint16, what)))
+		if b = append(b, byte(v>>8), byte(v)); uint(v) > math.MaxUint16 {
+			p.fit(v, 0, math.MaxUint16, what)
+		}
 	}
 	return b
 }
 
-// indexParsed is put off until a constant is needed, which a plain copy never does.
+// search looks through the parsed constants, and returns 0 if it fails or has been
+// used too often. Most edits need a few constants that are there, and no index.
+func (p *PoolBuilder) search(encoded string) int {
+	const worthAnIndex = 48
+	if p.searches++; p.searches > worthAnIndex || len(encoded) < 3 {
+		return 0
+	}
+	data, start := view(p.parsed.data), encoded[:3]
+	for i, at := range p.parsed.offsets { // an unusable index leads to the magic number, whose first byte is no tag
+		if here := data[at:]; here[:3] == start && strings.HasPrefix(here, encoded) && i > 0 && p.parsed.size(i) == len(encoded) {
+			return i
+		}
+	}
+	return 0
+}
+
+func (p *Pool) size(i int) int { return int(tagTable[p.Tag(i)].size) + len(p.UTF8(i)) }
+
 func (p *PoolBuilder) indexParsed() {
 	p.indexes = make(map[string]int, p.count)
 	for i := p.parsed.Len() - 1; i > 0; i-- {
-		if tag := p.parsed.Tag(i); tag != TagNone {
-			at := int(p.parsed.offsets[i])
-			end := at + int(tagTable[tag].size) + len(p.parsed.UTF8(i))
-			p.indexes[view(p.parsed.data[at:end])] = i
+		if at := p.parsed.offsets[i]; at != 0 {
+			p.indexes[view(p.parsed.data[at:][:p.parsed.size(i)])] = i
 		}
 	}
 }
 
 // intern takes the pool's data with one more constant after it, and keeps that if it is new.
 func (p *PoolBuilder) intern(grown []byte) int {
+	encoded := view(grown[len(p.data):])
 	if p.indexes == nil {
+		if i := p.search(encoded); i > 0 {
+			p.data = grown[:len(p.data)]
+			return i
+		}
 		p.indexParsed()
 	}
-	encoded := view(grown[len(p.data):])
 	if i, ok := p.indexes[encoded]; ok {
 		p.data = grown[:len(p.data)]
 		return i

@@ -118,6 +118,7 @@ func (c *Class) parseMembers(at int, methods bool) ([]Member, int, *FormatError)
 	}
 	members := make([]Member, u2(data, at))
 	at += 2
+	codeName := -1 // the index at which "Code" was last seen
 	for i := range members {
 		if at+memberHeaderSize+2 > len(data) {
 			return nil, 0, truncated(len(data))
@@ -131,7 +132,8 @@ func (c *Class) parseMembers(at int, methods bool) ([]Member, int, *FormatError)
 			if end < 0 {
 				return nil, 0, truncated(len(data))
 			}
-			if methods && m.code == 0 && c.Pool.UTF8(u2(data, at)) == "Code" {
+			if name := u2(data, at); methods && m.code == 0 && (name == codeName || c.Pool.UTF8(name) == "Code") {
+				codeName = name
 				if skipCode(data[:end], at+attributeHeaderSize) != end {
 					return nil, 0, formatErrorf(at, "Code segment has wrong length in class file %s", c.Name())
 				}

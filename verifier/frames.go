@@ -97,17 +97,40 @@ func (v *inferrer) computeFlow(method *classfile.Member) Flow {
 	return flow
 }
 
+func localsNeeded(in *classfile.Instruction) int {
+	switch in.Op.Format() {
+	case classfile.FormatImplicitLocal, classfile.FormatLocal, classfile.FormatIinc:
+		return in.Index + localType(in.Op).slots()
+	}
+	return 0
+}
+
+// plainSizes has the instructions of which the opcode tells surveyLocals all that it needs.
+var plainSizes = func() (sizes [256]struct{ bytes, locals uint8 }) {
+	for op := range sizes {
+		var in classfile.Instruction
+		if in.Decode([]byte{byte(op), 0, 0, 0, 0}, 0) == nil && !isJsr(in.Op) && (in.Len == 1 || localsNeeded(&in) == 0) {
+			sizes[op].bytes, sizes[op].locals = uint8(in.Len), uint8(localsNeeded(&in))
+		}
+	}
+	return sizes
+}()
+
 // surveyLocals returns how many locals a method needs, and whether it has a jsr or ret.
 func (m *machine) surveyLocals(method *classfile.Member, code *classfile.Code) (locals int, hasSubroutine bool) {
 	if locals = classfile.ParamSlots(method.Descriptor()); hasThis(method) {
 		locals++
 	}
 	var in classfile.Instruction
-	for pc := 0; in.Decode(code.Bytecode, pc) == nil; pc = in.Next() {
-		switch in.Op.Format() {
-		case classfile.FormatImplicitLocal, classfile.FormatLocal, classfile.FormatIinc:
-			locals = max(locals, in.Index+localType(in.Op).slots())
+	for pc := 0; pc < len(code.Bytecode); {
+		if size := plainSizes[code.Bytecode[pc]]; size.bytes > 0 {
+			pc, locals = pc+int(size.bytes), max(locals, int(size.locals))
+			continue
 		}
+		if in.Decode(code.Bytecode, pc) != nil {
+			break
+		}
+		pc, locals = in.Next(), max(locals, localsNeeded(&in))
 		hasSubroutine = hasSubroutine || isJsr(in.Op) || in.Op == classfile.OpRet
 	}
 	// The format check wants room for the variables that only a debugger knows of.

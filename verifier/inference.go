@@ -56,9 +56,13 @@ func (v *inferrer) run() {
 		return
 	}
 	// Code that cannot be reached is held to the static constraints only.
-	for pc := 0; pc < len(v.code.Bytecode) && v.err == nil; pc = v.in.Next() {
-		_ = v.in.Decode(v.code.Bytecode, pc) // it did before
-		v.survey()
+	for pc := 0; pc < len(v.code.Bytecode) && v.err == nil; pc++ {
+		// When frames are computed, the locals are made to fit.
+		if op := classfile.Opcode(v.code.Bytecode[pc]); op.Size() != 1 || !v.framing {
+			_ = v.in.Decode(v.code.Bytecode, pc) // it did before
+			v.survey()
+			pc = v.in.Next() - 1
+		}
 	}
 	v.readHandlers()
 	v.entry = v.share()
@@ -80,7 +84,12 @@ func (v *inferrer) run() {
 
 func (v *inferrer) findInstructions() {
 	count := 0
-	for pc := 0; pc < len(v.code.Bytecode); pc = v.in.Next() {
+	for pc, size := 0, 0; pc < len(v.code.Bytecode); pc += size {
+		v.starts.add(pc)
+		count++
+		if size = classfile.Opcode(v.code.Bytecode[pc]).Size(); size > 0 && pc+size <= len(v.code.Bytecode) {
+			continue
+		}
 		if err := v.in.Decode(v.code.Bytecode, pc); errors.Is(err, classfile.ErrCodeEnds) {
 			v.rejectf(staticRules, "Code stops in the middle of instruction  starting at offset %d", pc)
 			return
@@ -88,8 +97,7 @@ func (v *inferrer) findInstructions() {
 			v.rejectf(staticRules, "Illegal instruction found at offset %d", pc)
 			return
 		}
-		v.starts.add(pc)
-		count++
+		size = v.in.Len
 	}
 	if cap(v.frames) < count { // so that pointers to frames stay valid
 		v.frames = make([]frame, 0, max(count, 2*cap(v.frames)))

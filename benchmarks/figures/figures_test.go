@@ -20,6 +20,7 @@ func TestAllocations(t *testing.T) {
 
 func TestReport(t *testing.T) {
 	text := "cpu: Example\nBenchmarkParse/gojvm-2 9 1000 ns/op\nBenchmarkParse/asm-2 9 4000 ns/op\n" +
+		"BenchmarkParse/classfile-api-2 9 2000 ns/op\nBenchmarkFrames/gojvm-2 9 1000 ns/op\nBenchmarkFrames/asm-2 9 2000 ns/op\n" +
 		"BenchmarkLoadedClassLookup/one-core/gojvm-deep-2 9 15 ns/op\nBenchmarkLoadedClassLookup/one-core/map-2 9 10 ns/op\n" +
 		"BenchmarkProcess/programs/Slow-2 1 8e8 ns/op 1e9 peer-ns/op 1e8 jit-ns/op\n" +
 		"BenchmarkWarm/H2-2 1 8e6 ns/op 1e6 peer-ns/op 3e8 first-ns 2e8 peer-first-ns 100 peak-B 400 peer-peak-B\n" +
@@ -31,7 +32,7 @@ func TestReport(t *testing.T) {
 		"<!-- warm: written by make bench -->\n<!-- end of warm -->\n<!-- programs: written by make bench -->\n<!-- end of programs -->\nbottom\n"), 0o644))
 	require.ErrorContains(t, writeReport(parseResults(text), docs), "the results lack")
 
-	for _, name := range []string{"classes/verify", "classes/load", "Hello", "FirstLambda", "programs/Fast", "apps/H2", "SpringBoot", "memory/Hello", "memory/SpringBoot"} {
+	for _, name := range []string{"relocate", "classes/verify", "classes/load", "Hello", "FirstLambda", "programs/Fast", "apps/H2", "SpringBoot", "memory/Hello", "memory/SpringBoot"} {
 		text += fmt.Sprintf("BenchmarkProcess/%s-2 1 2e8 ns/op 1e9 peer-ns/op 1048576 peak-B 2097152 peer-peak-B\n", name)
 	}
 	require.NoError(t, writeReport(parseResults(text), docs))
@@ -53,5 +54,5 @@ func TestReport(t *testing.T) {
 		Boxes []struct{} `xml:"rect"`
 	}
 	require.NoError(t, xml.Unmarshal(svg, &drawn))
-	assert.Len(t, drawn.Boxes, 1+15)
+	assert.Len(t, drawn.Boxes, 1+18)
 }

@@ -57,7 +57,10 @@ func (r *results) rows() (rows []row, err error) {
 		rows = append(rows, row{"Spring Boot, a request once warm", "java", theirs / ours, fmt.Sprintf("%.0f a second against %.0f", ours, theirs), 3})
 	}
 	pair("Parse a class", "warm ASM", 0.7, "Parse/gojvm", "Parse/asm")
-	pair("Parse a class", "warm ClassFile API", 0, "Parse/gojvm", "Parse/classfile-api")
+	pair("Parse a class", "warm ClassFile API", 1, "Parse/gojvm", "Parse/classfile-api")
+	pair("Rewrite a class, with frames", "warm ASM", 0.7, "Frames/gojvm", "Frames/asm")
+	pair("Inflate a class", "klauspost/compress", 0, "Inflate/gojvm", "Inflate/klauspost")
+	process("Relocate Guava and Jackson", "Maven's shade plugin", 0.2, "relocate", "ns/op")
 	process("Verify seven jars", "java", 0.2, "classes/verify", "ns/op")
 	process("Load seven jars", "java", 0.5, "classes/load", "ns/op")
 	pair("Look up a loaded class", "a Go map", 2, "LoadedClassLookup/one-core/gojvm-deep", "LoadedClassLookup/one-core/map")
