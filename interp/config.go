@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gojvm/gojvm/classpath"
@@ -130,6 +132,18 @@ const (
 	SignalIgnore
 	SignalHandle
 )
+
+// patches reads the options --patch-module, which the launcher has made properties of for the class library.
+func (c *Config) patches() map[string][]string {
+	patches := map[string][]string{}
+	for i := 0; ; i++ {
+		module, list, ok := strings.Cut(c.Properties["jdk.module.patch."+strconv.Itoa(i)], "=")
+		if !ok {
+			return patches
+		}
+		patches[module] = slices.DeleteFunc(filepath.SplitList(list), func(name string) bool { return name == "" })
+	}
+}
 
 // properties returns the system properties by which the class library learns of the options.
 func (c *Config) properties() map[string]string {

@@ -67,10 +67,15 @@ func (m *Module) inImage() bool {
 	return m.loader.system.image != nil && strings.HasPrefix(m.location, imagePrefix)
 }
 
-// imageModule is a Finder for a module that is in the image.
+// imageModule is a Finder for a module that is in the image, and for its patch.
 type imageModule Module
 
 func (m *imageModule) Find(path string) (classpath.Entry, bool) {
+	if patch := m.loader.system.patches[m.name]; patch != nil {
+		if entry, found := patch.Find(path); found {
+			return entry, true
+		}
+	}
 	return m.loader.system.image.Find(m.name, path)
 }
 
@@ -78,7 +83,7 @@ func (q *Query) findInModule(m *Module) {
 	if !m.inImage() {
 		q.fallBack()
 	} else if entry, found := q.look((*imageModule)(m), q.packageIsIn(m)); found {
-		q.defineEntry(entry, DefineOptions{ofJDK: true})
+		q.defineEntry(entry, DefineOptions{ofJDK: entry.Source().Kind() == classpath.Module})
 	}
 }
 

@@ -178,12 +178,20 @@ func (c *Class) constrainOverrides() error {
 			if m == nil || !m.overrides(inherited) {
 				continue
 			}
-			if name := constrain(c.loader, super.loader, m.descriptor); name != "" {
-				return newError(LinkageError,
-					"loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the selected method's type %s, "+
-						"and the class loader %s for its super type %s have different Class objects for the type %s used in the signature (%s; %s)",
-					c, m, c.loader, c, super.loader, super, dotted(name), c.lineage(), super.lineage()).
-					between(c, super).about(m.name, m.descriptor).contesting(name)
+			if err := constrainOverride(m, super); err != nil {
+				return err
+			}
+		}
+	}
+	// An interface's method that the superclass has not implemented is inherited from that, too.
+	for _, face := range c.super.allInterfaces {
+		for _, inherited := range face.constrainedMethods() {
+			m := c.DeclaredMethod(inherited.name, inherited.descriptor)
+			if m == nil || !m.isVirtual() || c.super.LookupMethod(m.name, m.descriptor) != inherited {
+				continue
+			}
+			if err := constrainOverride(m, face); err != nil {
+				return err
 			}
 		}
 	}
@@ -203,6 +211,19 @@ func (c *Class) constrainOverrides() error {
 		}
 	}
 	return nil
+}
+
+func constrainOverride(m *Method, super *Class) error {
+	c := m.class
+	name := constrain(c.loader, super.loader, m.descriptor)
+	if name == "" {
+		return nil
+	}
+	return newError(LinkageError,
+		"loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the selected method's type %s, "+
+			"and the class loader %s for its super type %s have different Class objects for the type %s used in the signature (%s; %s)",
+		c, m, c.loader, c, super.loader, super, dotted(name), c.lineage(), super.lineage()).
+		between(c, super).about(m.name, m.descriptor).contesting(name)
 }
 
 // constrainedMethods returns the overridable methods whose descriptors loaders could disagree on.

@@ -102,7 +102,7 @@ func (h hierarchy) Load(name string) (verifier.Class, error) {
 	if name == h.self.name {
 		return h.Self(), nil
 	}
-	c, err := h.self.loader.need(h.ctx, h.self.name, name)
+	c, err := h.self.need(h.ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -147,13 +147,18 @@ func (l *Loader) loadArray(ctx context.Context, name string, load func(context.C
 	return c, nil
 }
 
-// need loads a class for the sake of the class named from.
-func (l *Loader) need(ctx context.Context, from, name string) (*Class, error) {
-	c, err := l.loadOrAssume(ctx, name)
+// need loads a class for the sake of c.
+func (c *Class) need(ctx context.Context, name string) (*Class, error) {
+	target, err := c.loader.loadOrAssume(ctx, name)
 	if err != nil {
-		return nil, needed(err, from, name)
+		return nil, needed(err, c.name, name)
 	}
-	return c, nil
+	if check := c.loader.system.hooks.Needed; check != nil {
+		if err := check(ctx, c, target); err != nil {
+			return nil, err
+		}
+	}
+	return target, nil
 }
 
 func (l *Loader) loadOrAssume(ctx context.Context, name string) (*Class, error) {

@@ -111,5 +111,5 @@ func (c *Class) Need(ctx context.Context, name string) (*Class, error) {
 	if c.Pool() != nil && name == c.File().Name() {
 		return c, nil
 	}
-	return c.loader.need(ctx, c.name, name)
+	return c.need(ctx, name)
 }

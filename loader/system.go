@@ -48,6 +48,9 @@ type Options struct {
 	// Until it defines java.base, the bootstrap loader serves that module alone and
 	// module boundaries are not checked. Otherwise NewSystem builds the layer itself.
 	Live bool
+	// Patches has, by the name of a module in the JDK's image, the jars and folders that are
+	// searched before it, as with --patch-module. Their classes are verified like any others.
+	Patches map[string][]string
 }
 
 // Hooks let a VM or tool take part in loading. Each may be nil, and may be called from many goroutines.
@@ -71,6 +74,8 @@ type Hooks struct {
 	Fallback func(ctx context.Context, l *Loader, name string) (*Class, error)
 	// Failed may replace the error with which a policy has ended the search for a class.
 	Failed func(ctx context.Context, name string, err error) error
+	// Needed may refuse a class that another refers to, each time that it is resolved or extended.
+	Needed func(ctx context.Context, from, target *Class) error
 	// ModuleHash gives the identity hash by which messages tell unnamed modules apart.
 	ModuleHash func(m *Module) uint32
 }
@@ -87,6 +92,7 @@ type System struct {
 
 	bootstrap, platform, app     *Loader
 	bootPath, extPath, classPath *classpath.Path
+	patches                      map[string]*classpath.Path // by module
 	primitives                   [len(primitiveDescriptors)]*Class
 	seed                         maphash.Seed
 	serial                       atomic.Uint64 // numbers modules and hidden classes
@@ -168,6 +174,15 @@ func (s *System) openPaths(opts Options) {
 	if opts.ClassPath != "" {
 		s.classPath.AppendList(opts.ClassPath)
 	}
+	s.patches = make(map[string]*classpath.Path, len(opts.Patches))
+	for module, names := range opts.Patches {
+		s.patches[module] = classpath.NewPath(pathOptions)
+		for _, name := range names {
+			if source, err := classpath.Open(name); err == nil { // the class library reports what is wrong with one
+				s.patches[module].Append(source)
+			}
+		}
+	}
 }
 
 func inJDKPackage(name string) bool {
@@ -179,6 +194,9 @@ func inJDKPackage(name string) bool {
 // usable. What the policies of other loaders have opened is their owners' to close.
 func (s *System) Close() error {
 	err := errors.Join(s.bootPath.Close(), s.extPath.Close(), s.classPath.Close())
+	for _, patch := range s.patches {
+		err = errors.Join(err, patch.Close())
+	}
 	if s.image != nil {
 		err = errors.Join(err, s.image.Close())
 	}

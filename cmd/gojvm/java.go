@@ -12,7 +12,9 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/internal/javaargs"
@@ -58,7 +60,10 @@ func perform(command *javaargs.Command) error {
 		_, err := fmt.Fprint(out, usage)
 		return err
 	}
-	if command.Settings != "" || command.Action == javaargs.Show {
+	// "java OPTIONS -version" is how people try out options of the module system.
+	triesModules := command.Action == javaargs.Version &&
+		slices.ContainsFunc(command.Config.InputArguments, func(arg string) bool { return strings.HasPrefix(arg, "--") })
+	if command.Settings != "" || command.Action == javaargs.Show || triesModules {
 		if err := show(command); err != nil || command.Action == javaargs.Show {
 			return err
 		}

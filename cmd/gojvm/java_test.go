@@ -64,6 +64,7 @@ func launches() map[string]string {
 		"-p mods -m m/mp.Main": "", "-p mods -m absent/a.B": "", "-p mods --patch-module m=patch -m m/mp.Main": "",
 		"-p mods --add-modules n --add-reads m=n --add-exports n/np=m --module=m/mp.Main": "",
 		"CLASSPATH=c JAVA_TOOL_OPTIONS=-Dx=1,-ea JDK_JAVA_OPTIONS=-Dx=2 a.Main":           "", "JDK_JAVA_OPTIONS=-jar,app.jar b": "", "-cp": "",
+		"--add-modules absent -version": "", "--limit-modules absent --limit-modules java.base -cp c a.Main": "",
 		"-p mods --list-modules": "", "-p mods -d m": "", "--describe-module absent": "", "-p mods --validate-modules": "",
 
 		"-cp c a.Absent":      "no folder or jar of the class path has a/Absent.class",

@@ -5,14 +5,16 @@
 // A program is testdata/programs/GROUP/Name.java. Comments at its top may say:
 //
 //	// java: 21           the oldest release that runs it
+//	// until: 23          the newest
 //	// flags: -ea         options for the VM, with shell quoting
 //	// args: a 'b c'      its arguments
 //	// stdin: text        a line of standard input; may be repeated
 //	// stderr: compare    standard error must agree too
-//	// exit: 3            the exit status that java must give, if not 0
+//	// exit: 3            the exit status that java must give, if not 0; -1 is death by a signal
 package conformance_test
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -82,7 +84,7 @@ func programsIn(t *testing.T, dir string, release int) (programs []program, sour
 	sources = testjdk.Read(t, dir, "")
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
 		p := program{strings.TrimSuffix(file, ".java"), sources[file]}
-		if p.number("java") > release || p.name == file {
+		if p.number("java") > release || cmp.Or(p.number("until"), release) < release || p.name == file {
 			delete(sources, file)
 		} else {
 			programs = append(programs, p)

@@ -57,6 +57,7 @@ type parser struct {
 	lookupEnv     func(string) (string, bool)
 	unknown       []string // options
 	patches       int
+	patchesBase   bool
 	inOptionsFile bool
 	noArgFiles    bool
 	hasClassPath  bool

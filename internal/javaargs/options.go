@@ -32,9 +32,11 @@ func (p *parser) option(arg string) error {
 	if reported != "" {
 		p.Config.InputArguments = append(p.Config.InputArguments, reported+"="+value)
 	}
-	// The JDK's own modules are read from its image, where no patch would be seen.
-	if name == "--patch-module" && (strings.HasPrefix(value, "java.") || strings.HasPrefix(value, "jdk.")) {
-		return errors.New("--patch-module cannot patch a module of the JDK")
+	if name == "--patch-module" && strings.HasPrefix(value, "java.base=") {
+		if p.patchesBase {
+			return refusal("Error occurred during initialization of VM\nCannot specify java.base more than once to --patch-module")
+		}
+		p.patchesBase = true
 	}
 	apply(value)
 	return nil
@@ -81,7 +83,7 @@ func (p *parser) optionWithValue(name string) (apply func(string), reported stri
 	case "--add-modules":
 		return add(&modules.Add), name
 	case "--limit-modules":
-		return add(&modules.Limit), name
+		return func(list string) { modules.Limit = []string{list} }, name
 	case "--add-opens":
 		return add(&modules.AddOpens), name
 	case "--add-exports":

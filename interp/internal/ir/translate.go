@@ -22,7 +22,8 @@ type Translator struct {
 	code   classfile.Code
 	in     classfile.Instruction
 
-	paramRegs  []Reg // by JVM local; longs take one slot here, so parameters close up
+	paramRegs  []Reg       // by JVM local; longs take one slot here, so parameters close up
+	closedUp   map[int]Reg // the other locals, if there are too many to keep their numbers
 	stackBase  int
 	maxDepth   int
 	monitor    Reg
@@ -160,6 +161,9 @@ func (t *Translator) survey() error {
 		t.markBlock(t.handlers[i].Target)
 	}
 	t.pending = append(t.pending, t.handlers...)
+	if locals > MaxSlots/2 {
+		locals = t.closeUpLocals()
+	}
 	t.in = classfile.Instruction{}
 
 	if t.locked = t.method.Flags.Has(classfile.AccSynchronized) && t.method.Name() != "<clinit>"; t.locked {
@@ -170,6 +174,21 @@ func (t *Translator) survey() error {
 	t.stackBase = max(locals+len(t.hoisted), 1) // every call must move the frame up
 	t.maxDepth = min(len(t.handlers), 1)
 	return nil
+}
+
+// closeUpLocals gives slots only to the locals that the code names, and returns how many there are then.
+// A method may have 65,535, but has room to name few of them.
+func (t *Translator) closeUpLocals() int {
+	t.closedUp = map[int]Reg{}
+	for in := range t.code.Instructions() {
+		switch in.Op.Format() {
+		case classfile.FormatImplicitLocal, classfile.FormatLocal, classfile.FormatIinc:
+			if _, known := t.closedUp[in.Index]; !known && in.Index >= len(t.paramRegs) {
+				t.closedUp[in.Index] = RegOf(len(t.paramRegs) + len(t.closedUp))
+			}
+		}
+	}
+	return len(t.paramRegs) + len(t.closedUp)
 }
 
 // layOutParameters gives parameter n the slot n. The second halves of longs and
@@ -202,6 +221,8 @@ func (t *Translator) isStatic() bool {
 func (t *Translator) local(index int) Reg {
 	if index < len(t.paramRegs) {
 		return t.paramRegs[index]
+	} else if t.closedUp != nil {
+		return t.closedUp[index]
 	}
 	return RegOf(index)
 }

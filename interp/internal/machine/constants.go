@@ -1,7 +1,9 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
@@ -35,7 +37,7 @@ func (t *Thread) once(key constantKey, compute func() (heap.Value, error)) (heap
 	known, ok := state.constants[key]
 	state.Unlock()
 	if ok {
-		return known.value, t.throwAgain(known.err)
+		return known.value, t.throwAgain(known.err, key)
 	}
 	value, err := compute()
 	if err = t.AsException(err); err != nil && !errors.Is(err, loader.ErrLinkage) {
@@ -53,13 +55,25 @@ func (t *Thread) once(key constantKey, compute func() (heap.Value, error)) (heap
 	return value, err
 }
 
+// name is what HotSpot calls a constant whose failure had no message.
+func (k constantKey) name() string {
+	switch constants := k.pool.File().Pool; constants.Tag(k.index) {
+	case classfile.TagDynamic:
+		return constants.Dynamic(k.index).Name
+	case classfile.TagMethodHandle:
+		return constants.MemberRef(constants.MethodHandle(k.index).RefIndex).Name
+	default:
+		return constants.MethodType(k.index)
+	}
+}
+
 // throwAgain repeats a failure as a new throwable of the same class, message and cause.
-func (t *Thread) throwAgain(err error) error {
+func (t *Thread) throwAgain(err error, key constantKey) error {
 	first, ok := errors.AsType[*Exception](err)
 	if !ok || first.Object.Class().Def.Loader() != t.vm.System.Bootstrap() {
 		return err
 	}
-	again := t.Throw(first.Object.Class().Def.Name(), first.Message())
+	again := t.Throw(first.Object.Class().Def.Name(), cmp.Or(first.Message(), key.name()))
 	if cause := first.Cause(); cause != nil {
 		return t.withCause(again, cause)
 	}
@@ -87,7 +101,7 @@ func (t *Thread) loadConstant(pool *loader.Pool, index int) (v heap.Value, k hea
 	case classfile.TagMethodType:
 		v, err = t.once(key, func() (heap.Value, error) { return t.methodType(pool.Holder(), constants.MethodType(index)) })
 	case classfile.TagMethodHandle:
-		v, err = t.once(key, func() (heap.Value, error) { return t.methodHandle(pool, constants.MethodHandle(index)) })
+		v, err = t.once(key, func() (heap.Value, error) { return t.methodHandle(pool, index) })
 	default:
 		v, err = t.once(key, func() (heap.Value, error) { return t.dynamicConstant(pool, index) })
 		return v, heap.KindOf(constants.Dynamic(index).Descriptor), err
@@ -121,9 +135,13 @@ func (t *Thread) typeOfDescriptor(c *loader.Class, descriptor string) (heap.Valu
 	return heap.Ref(t.vm.MirrorOf(def)), err
 }
 
-func (t *Thread) methodHandle(pool *loader.Pool, handle classfile.MethodHandle) (heap.Value, error) {
+func (t *Thread) methodHandle(pool *loader.Pool, index int) (heap.Value, error) {
+	handle := pool.File().Pool.MethodHandle(index)
 	ref, holder := pool.File().Pool.MemberRef(handle.RefIndex), pool.Holder()
 	owner, err := pool.Owner(t.Context, handle.RefIndex)
+	if err == nil {
+		err = t.resolveHandleMember(pool, owner, index)
+	}
 	if err != nil {
 		return heap.Value{}, err
 	}
@@ -135,6 +153,31 @@ func (t *Thread) methodHandle(pool *loader.Pool, handle classfile.MethodHandle) 
 		"(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
 		heap.Ref(t.vm.MirrorOf(holder)), heap.Int(int(handle.Kind)), heap.Ref(t.vm.MirrorOf(owner)),
 		heap.Ref(t.vm.Literal(t.vm.Heap.ClassOf(holder), ref.Name)), memberType)
+}
+
+// resolveHandleMember comes before the classes of the member's descriptor are loaded (JVMS §5.4.3.5).
+func (t *Thread) resolveHandleMember(pool *loader.Pool, owner *loader.Class, index int) (err error) {
+	handle := pool.File().Pool.MethodHandle(index)
+	ref, holder := pool.File().Pool.MemberRef(handle.RefIndex), pool.Holder()
+	switch isInterface := ref.Tag == classfile.TagInterfaceMethodref; {
+	case ref.Tag == classfile.TagFieldref:
+		_, err = loader.ResolveField(t.Context, holder, owner, ref.Name, ref.Descriptor, handle.Kind)
+	case isInterface != owner.IsInterface():
+		is, should := "CONSTANT_MethodRef", "CONSTANT_InterfaceMethodRef"
+		if isInterface {
+			is, should = should, is
+		}
+		var params []string
+		for param := range classfile.ParamTypes(ref.Descriptor) {
+			params = append(params, param.String())
+		}
+		err = &loader.Error{Kind: loader.IncompatibleClassChangeError, Message: fmt.Sprintf(
+			"Inconsistent constant pool data in classfile for class %s. Method '%s %s(%s)' at index %d is %s and should be %s",
+			owner.Name(), classfile.ReturnType(ref.Descriptor), ref.Name, strings.Join(params, ", "), index, is, should)}
+	default:
+		_, err = loader.ResolveMethod(t.Context, holder, owner, ref.Name, ref.Descriptor, handle.Kind)
+	}
+	return err
 }
 
 func (t *Thread) dynamicConstant(pool *loader.Pool, index int) (heap.Value, error) {

@@ -119,7 +119,7 @@ func (t *Thread) AsException(err error) error {
 		return t.throwWithoutRunningJava(t.vm.known.stackOverflowError, failure.Message)
 	}
 	err = t.ThrowWith(classfile.InternalName(failure.Kind), "(Ljava/lang/String;)V", heap.Ref(t.vm.NewString(failure.Message)))
-	if failure.Cause == nil {
+	if failure.Cause == nil || errors.Is(failure.Cause, errNothingThrown) {
 		return err
 	}
 	cause := failure.Cause

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
@@ -26,6 +27,7 @@ type known struct {
 	loaderNameAndID, loaderUnnamed           *heap.Field
 	loaderParent, loaderLocks                *heap.Field
 	threadStackSize, contextLoader           *heap.Field
+	securityManager                          *heap.Field // of System, until 24
 	referent, discovered                     *heap.Field
 }
 
@@ -59,11 +61,17 @@ func (vm *VM) findKnown() error {
 	k.stackOverflowError, k.outOfMemoryError = find.class(StackOverflowError), find.class(OutOfMemoryError)
 	k.error, k.byteArray = find.class("java/lang/Error"), vm.ArrayOf(heap.KindByte)
 	classLoader, reference, threadState := find.class("java/lang/ClassLoader"), find.class("java/lang/ref/Reference"), k.thread
+	system := find.class("java/lang/System")
 	if vm.Release.HasVirtualThreads() {
 		threadState, k.virtualThread = find.class("java/lang/Thread$FieldHolder"), find.class("java/lang/BaseVirtualThread")
 	}
 	if find.err != nil {
 		return find.err
+	}
+	for _, method := range []string{"hashCode()I", "equals(" + objectType + ")Z", "toString()Ljava/lang/String;", "clone()" + objectType, "finalize()V"} {
+		if name, rest, _ := strings.Cut(method, "("); k.object.Def.DeclaredMethod(name, "("+rest) == nil || len(k.object.Def.Fields()) > 0 {
+			return fmt.Errorf("%s: Incompatible definition of java.lang.Object", k.object.Def.Source().Location)
+		}
 	}
 	if k.class.Size != heap.StaticBase {
 		return fmt.Errorf("the JDK in %s is not an OpenJDK build: java.lang.Class has too many fields", vm.System.JDK().Home)
@@ -81,6 +89,7 @@ func (vm *VM) findKnown() error {
 	k.loaderNameAndID, k.loaderUnnamed = find.field(classLoader, "nameAndId"), find.field(classLoader, "unnamedModule")
 	k.loaderParent, k.loaderLocks = find.field(classLoader, "parent"), find.field(classLoader, "parallelLockMap")
 	k.contextLoader = find.field(k.thread, "contextClassLoader")
+	k.securityManager = system.Field("security")
 	k.referent, k.discovered = find.field(reference, "referent"), find.field(reference, "discovered")
 	return find.err
 }

@@ -115,8 +115,15 @@ func (vm *VM) callLoadClass(ctx context.Context, l *loader.Loader, name string) 
 			return load()
 		})
 	})
-	return definitionOf(loaded.Ref), err
+	c := definitionOf(loaded.Ref)
+	if err == nil && (c == nil || c.Name() != name) {
+		return nil, &loader.Error{Kind: loader.ClassNotFoundException, Message: name, Target: name, Detail: errNothingThrown}
+	}
+	return c, err
 }
+
+// errNothingThrown marks the miss of a loader that has returned null, or a class of another name.
+var errNothingThrown = errors.New("loadClass returned no such class")
 
 func definitionOf(mirror *heap.Object) *loader.Class {
 	if mirror == nil {
@@ -146,6 +153,7 @@ func (vm *VM) loaderHooks() loader.Hooks {
 	return loader.Hooks{
 		Fallback:    vm.loadInJava,
 		Failed:      vm.policyFailed,
+		Needed:      vm.checkPackageAccess,
 		Transform:   vm.Options.Natives.Transform.hook(vm),
 		Retransform: vm.Options.Natives.Retransform.hook(vm),
 		Defined: func(ctx context.Context, c *loader.Class) {

@@ -155,5 +155,8 @@ func (t *Thread) Collect() {
 	for _, other := range t.vm.Threads() {
 		t.Inspect(other, other.Stack.DropLeftovers)
 	}
-	_ = t.Blocking(nil, runtime.GC) // a stop is noticed at the next poll
+	_ = t.Blocking(nil, func() { // a stop is noticed at the next poll
+		runtime.GC()
+		t.vm.references.awaitCleanups()
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 	"weak"
 
@@ -16,6 +17,9 @@ type weakLink struct {
 	referent weak.Pointer[heap.Object]
 	address  uintptr
 	cleanup  runtime.Cleanup
+	// Go clears a weak pointer before a finalizer runs, which may yet save the object, and runs a cleanup only after.
+	phantom bool
+	freed   atomic.Bool
 }
 
 // referenceQueue passes what the collector has found to the JDK's reference handler thread.
@@ -27,6 +31,7 @@ type referenceQueue struct {
 	handler     *Thread
 	soft        weakList
 	finalizable weakList
+	finalizing  atomic.Bool // whether any object has had a finalizer
 }
 
 func newReferenceQueue() *referenceQueue {
@@ -68,16 +73,22 @@ func (q *referenceQueue) hand(list *[]*heap.Object, o *heap.Object) {
 
 // Weaken moves a reference's referent out of the collector's sight. If the
 // reference has a queue, it is handed to the reference handler once cleared.
-func (vm *VM) Weaken(reference *heap.Object, queued bool) {
+func (vm *VM) Weaken(reference *heap.Object, queued, phantom bool) {
 	referent := vm.known.referent.Ref(reference)
 	if referent == nil {
 		return
 	}
-	link := &weakLink{referent: weak.Make(referent), address: referent.Address()}
-	if queue := vm.references.self; queued {
+	link := &weakLink{referent: weak.Make(referent), address: referent.Address(), phantom: phantom}
+	if queue := vm.references.self; queued || phantom {
 		link.cleanup = runtime.AddCleanup(referent, func(p weak.Pointer[heap.Object]) {
-			if q, reference := queue.Value(), p.Value(); q != nil && reference != nil && heap.Peer[weakLink](reference) != nil {
-				q.hand(&q.cleared, reference)
+			q, reference := queue.Value(), p.Value()
+			if q == nil || reference == nil {
+				return
+			}
+			if link := heap.Peer[weakLink](reference); link != nil {
+				if link.freed.Store(true); queued {
+					q.hand(&q.cleared, reference)
+				}
 			}
 		}, weak.Make(reference))
 	}
@@ -98,7 +109,7 @@ func (vm *VM) weakenSoftReferences() {
 	vm.references.soft = weakList{}
 	vm.references.Unlock()
 	for _, reference := range soft {
-		vm.Weaken(reference, true)
+		vm.Weaken(reference, true, false)
 	}
 }
 
@@ -116,8 +127,12 @@ func (vm *VM) Referent(reference *heap.Object) *heap.Object {
 // RefersTo compares the referent with o. It avoids reading the referent, which
 // would save it from a collection that is under way.
 func (vm *VM) RefersTo(reference, o *heap.Object) bool {
-	if link := heap.Peer[weakLink](reference); link != nil && o != nil && link.address != o.Address() {
+	switch link := heap.Peer[weakLink](reference); {
+	case link == nil:
+	case o != nil && link.address != o.Address():
 		return false
+	case link.phantom && vm.references.finalizing.Load():
+		return link.freed.Load() == (o == nil)
 	}
 	return vm.Referent(reference) == o
 }
@@ -133,6 +148,7 @@ func (vm *VM) ClearReference(reference *heap.Object) {
 
 // finalizeLater is best effort: Go never finalizes an object that can reach itself.
 func (q *referenceQueue) finalizeLater(o *heap.Object) {
+	q.finalizing.Store(true)
 	queue := q.self
 	runtime.SetFinalizer(o, func(o *heap.Object) {
 		if q := queue.Value(); q != nil {
@@ -166,6 +182,18 @@ func (t *Thread) collectUnfinalized() {
 	t.Collect()
 	for _, o := range cancelled.live() {
 		q.finalizeLater(o)
+	}
+}
+
+// awaitCleanups lets the phantom references see what a collection has freed; see weakLink.
+func (q *referenceQueue) awaitCleanups() {
+	const queued, run = "/gc/cleanups/queued:cleanups", "/gc/cleanups/executed:cleanups"
+	if !q.finalizing.Load() {
+		return
+	}
+	// The wait has a limit, since the Go program's own cleanups may block.
+	for due, limit := readMetric(queued), time.Now().Add(time.Second); readMetric(run) < due && time.Now().Before(limit); {
+		time.Sleep(100 * time.Microsecond)
 	}
 }
 

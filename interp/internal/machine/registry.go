@@ -49,6 +49,9 @@ type Registry struct {
 	// Unbound gives the body of a native method that has none in Go, or nil.
 	Unbound func(*heap.Method) Native
 
+	// ProtectionDomain gives that of a class that l defines with that loader.DefineOptions.Domain and origin.
+	ProtectionDomain func(t *Thread, l *loader.Loader, given any, origin loader.Origin) (*heap.Object, error)
+
 	// Transform and Retransform are the loaders' hooks of those names.
 	Transform, Retransform Transformer
 

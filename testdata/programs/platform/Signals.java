@@ -28,6 +28,11 @@ public class Signals {
         t("reserved", () -> Signal.handle(new Signal("QUIT"), handler));
         t("kill", () -> Signal.handle(new Signal("KILL"), handler));
         t("unhandled", () -> { Signal.raise(new Signal("URG")); return "raised"; });
+        for (String name : new String[] {"URG", "PROF", "BUS", "PIPE"}) {
+            Signal.handle(new Signal(name), handler);
+            Signal.raise(new Signal(name));
+            p(heard.take());
+        }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> p("hook")));
         send("TERM");
         Thread.sleep(60_000);

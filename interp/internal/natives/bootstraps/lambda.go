@@ -37,6 +37,15 @@ type lambda struct {
 }
 
 func (s *site) lambda(alternative bool) machine.Link {
+	// Only the JDK's metafactory knows the properties by which it dumps its classes, or delays their initialization.
+	for _, property := range [...]string{
+		"jdk.internal.lambda.dumpProxyClasses", "jdk.invoke.LambdaMetafactory.dumpProxyClassFiles",
+		"jdk.internal.lambda.disableEagerInitialization", "jdk.invoke.MethodHandle.dumpClassFiles",
+	} {
+		if _, isSet := s.VM().Options.Properties[property]; isSet {
+			return machine.Link{}
+		}
+	}
 	l := &lambda{site: s, factory: s.resolve(s.Descriptor), erased: []string{s.constants.MethodType(s.take(classfile.TagMethodType))}}
 	l.resolveTarget(s.constants.MethodHandle(s.take(classfile.TagMethodHandle)))
 	l.instantiated = s.constants.MethodType(s.take(classfile.TagMethodType))

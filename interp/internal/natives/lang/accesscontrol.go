@@ -11,6 +11,7 @@ import (
 
 // registerAccessControl binds the stack inspection of the releases that have a security manager.
 func registerAccessControl(r *machine.Registry) {
+	r.ProtectionDomain = DomainOf
 	r.Class("java/security/AccessController", func(b *machine.Bindings) {
 		b.Nothing("ensureMaterializedForStackWalk")
 		b.Native("getStackAccessControlContext", stackContext)

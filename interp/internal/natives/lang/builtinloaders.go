@@ -87,7 +87,7 @@ func bindBootLoader(b *machine.Bindings) {
 // It is empty for a generated one, such as a proxy's, which then is not listed.
 func packageLocation(c *loader.Class) string {
 	if source := c.Source().Source; !c.Module().IsNamed() && source != nil {
-		return source.File()
+		return source.Location()
 	}
 	return c.Module().Location()
 }

@@ -156,6 +156,9 @@ func forName(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	if err != nil {
 		return machine.Void(t.NotFoundBy(l, err))
 	}
+	if err := t.CheckLoadByName(a.Class(3), l, def); err != nil {
+		return machine.Void(err)
+	}
 	c := vm.Heap.ClassOf(def)
 	if a.Bool(1) {
 		err = t.Initialize(c)

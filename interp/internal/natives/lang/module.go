@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"strings"
+
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
@@ -8,6 +10,7 @@ import (
 func registerModule(r *machine.Registry) {
 	r.Class("java/lang/Module", func(b *machine.Bindings) {
 		vm, name, definer := b.VM, b.Field("name"), b.Field("loader")
+		bootLayer := vm.JDKClass("java/lang/System").Field("bootLayer")
 		b.Native("defineModule0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 			object := a.Ref(0)
 			var packages []string
@@ -16,8 +19,12 @@ func registerModule(r *machine.Registry) {
 					packages = append(packages, vm.Symbol(p))
 				}
 			}
-			m, err := vm.LoaderOf(definer.Ref(object)).DefineModule(
-				vm.Symbol(name.Ref(object)), vm.Symbol(a.Ref(2)), vm.Symbol(a.Ref(3)), a.Bool(1), packages)
+			// A built-in loader looks in a module that has a location. Those of a program's own layers are on its class path.
+			l, location := vm.LoaderOf(definer.Ref(object)), vm.Symbol(a.Ref(3))
+			if booted := vm.Static(bootLayer).Ref != nil; booted && l == vm.System.App() && !strings.HasPrefix(location, "jrt:/") {
+				location = ""
+			}
+			m, err := l.DefineModule(vm.Symbol(name.Ref(object)), vm.Symbol(a.Ref(2)), location, a.Bool(1), packages)
 			if err == nil {
 				vm.BindModule(m, object)
 			}

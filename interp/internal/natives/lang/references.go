@@ -9,13 +9,14 @@ func registerReferences(r *machine.Registry) {
 	r.Class("java/lang/ref/Reference", func(b *machine.Bindings) {
 		vm := b.VM
 		soft, final := vm.JDKClass("java/lang/ref/SoftReference"), vm.JDKClass("java/lang/ref/FinalReference")
+		phantom := vm.JDKClass("java/lang/ref/PhantomReference")
 		b.Replace("<init>(Ljava/lang/Object;Ljava/lang/ref/ReferenceQueue;)V", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 			reference, queued := a.Ref(0), a.Ref(2) != nil
 			_, err := t.CallOriginal(a...)
 			if reference.InstanceOf(soft) {
 				vm.Soften(reference)
 			} else if !reference.InstanceOf(final) {
-				vm.Weaken(reference, queued)
+				vm.Weaken(reference, queued, reference.InstanceOf(phantom))
 			}
 			return heap.Value{}, err
 		})

@@ -44,7 +44,15 @@ func DispatchSignal(vm *machine.VM, signal syscall.Signal) error {
 	return nil
 }
 
+// isGos is true of the signals that Go's runtime uses. A handler hears of them only from Signal.raise.
+func isGos(s syscall.Signal) bool { return s == unix.SIGURG || s == unix.SIGPROF || s == unix.SIGBUS }
+
+func endsProgram(s syscall.Signal) bool {
+	return s == unix.SIGHUP || s == unix.SIGINT || s == unix.SIGTERM
+}
+
 func bindSignal(b *machine.Bindings) {
+	reduced := slices.ContainsFunc(b.VM.Options.Arguments, func(arg string) bool { return arg == "-Xrs" || arg == "-XX:+ReduceSignalUsage" })
 	signals := machine.Shared[Signals](b.VM)
 	signals.current = map[syscall.Signal]Disposition{}
 	b.Leaf("findSignal0", func(_ *machine.Thread, a machine.Args) heap.Value {
@@ -53,20 +61,28 @@ func bindSignal(b *machine.Bindings) {
 	b.Leaf("handle0", func(_ *machine.Thread, a machine.Args) heap.Value {
 		const reserved = -1
 		number, wanted := syscall.Signal(a.Int(0)), Disposition(a.Long(1))
-		taken := []syscall.Signal{unix.SIGQUIT, unix.SIGSEGV, unix.SIGFPE, unix.SIGILL, unix.SIGBUS, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG}
-		if signals.Change == nil || slices.Contains(taken, number) {
+		taken := []syscall.Signal{unix.SIGQUIT, unix.SIGSEGV, unix.SIGFPE, unix.SIGILL, unix.SIGKILL, unix.SIGSTOP}
+		if signals.Change == nil || slices.Contains(taken, number) || reduced && endsProgram(number) {
 			return heap.Long(reserved)
 		}
 		signals.mu.Lock()
 		defer signals.mu.Unlock()
 		before := signals.current[number]
 		signals.current[number] = wanted
-		signals.Change(number, wanted)
+		if !isGos(number) {
+			signals.Change(number, wanted)
+		}
 		return heap.Long(before)
 	})
 	b.Native("raise0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-		if err := unix.Kill(os.Getpid(), syscall.Signal(a.Int(0))); err != nil {
-			return machine.Void(t.Throw(machine.IllegalArgumentException, err.Error()))
+		switch number := syscall.Signal(a.Int(0)); {
+		case reduced: // nothing would dispatch it
+		case isGos(number) || number == unix.SIGPIPE:
+			go func() { _ = DispatchSignal(b.VM, number) }() // it fails only if the VM is ending
+		default:
+			if err := unix.Kill(os.Getpid(), number); err != nil {
+				return machine.Void(t.Throw(machine.IllegalArgumentException, err.Error()))
+			}
 		}
 		return heap.Value{}, nil
 	})

@@ -1,0 +1,43 @@
+// A security manager is asked before code resolves or extends a class, unless its domain has used that already.
+// flags: -Djava.security.manager=allow
+// until: 23
+import java.security.Permission;
+import java.util.concurrent.Callable;
+
+@SuppressWarnings("removal")
+public class PackageAccess {
+    static class Extends extends java.sql.SQLException {}
+    static class UsesAgain { static Object run() { return java.sql.Date.class; } }
+    static class UsedBefore { static Object run() { return sun.misc.Signal.class; } }
+
+    static void attempt(Callable<?> body) {
+        try {
+            System.out.println(body.call());
+        } catch (Exception e) {
+            System.out.println(e);
+        }
+    }
+
+    public static void main(String[] args) {
+        System.out.println(sun.misc.Signal.class);
+        System.setSecurityManager(new SecurityManager() {
+            @Override
+            public void checkPermission(Permission permission) {}
+
+            @Override
+            public void checkPackageAccess(String name) {
+                // The app loader asks too, the first time. This is about what the VM asks.
+                boolean ofLoader = new Throwable().getStackTrace()[1].getMethodName().startsWith("loadClass");
+                if (!ofLoader && (name.equals("java.sql") || name.equals("sun.misc"))) throw new SecurityException("not " + name);
+            }
+        });
+        attempt(() -> java.sql.Date.class);
+        attempt(() -> java.sql.Time[].class);
+        attempt(() -> UsesAgain.run());
+        attempt(() -> new Extends());
+        attempt(() -> Class.forName("java.sql.Blob"));
+        attempt(() -> UsedBefore.run());
+        attempt(() -> sun.misc.SignalHandler.class);
+        attempt(() -> java.util.BitSet.class);
+    }
+}
