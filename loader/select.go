@@ -3,6 +3,8 @@ package loader
 import (
 	"slices"
 	"strings"
+
+	"github.com/gojvm/gojvm/classfile"
 )
 
 // Select returns the method that a virtual call of resolved runs on an instance of c (JVMS §5.4.6).
@@ -42,17 +44,30 @@ func (c *Class) selection(resolved *Method) (selected *Method, conflict []*Metho
 	switch {
 	case !resolved.isVirtual() || c.IsArray():
 		return resolved, nil
-	case resolved.class.IsInterface() || resolved.is(accPublic|accProtected):
+	case resolved.class.IsInterface():
 		return c.implementation(resolved.name, resolved.descriptor)
+	case resolved.is(accPublic | accProtected):
+		if m, conflict := c.implementation(resolved.name, resolved.descriptor); m == nil || m.class.overridesTransitively() {
+			return m, conflict
+		}
 	}
-	// A package-private method is also overridden by whatever overrides one of its overriders (JVMS §5.4.5).
+	// A method is also overridden by whatever overrides one of its overriders (JVMS §5.4.5).
 	overriders := []*Method{resolved}
 	for _, class := range c.superclasses[min(len(resolved.class.superclasses), len(c.superclasses)):] {
-		if m := class.DeclaredMethod(resolved.name, resolved.descriptor); m != nil && slices.ContainsFunc(overriders, m.overrides) {
+		candidates := overriders
+		if !class.overridesTransitively() {
+			candidates = overriders[len(overriders)-1:]
+		}
+		if m := class.DeclaredMethod(resolved.name, resolved.descriptor); m != nil && slices.ContainsFunc(candidates, m.overrides) {
 			overriders = append(overriders, m)
 		}
 	}
 	return overriders[len(overriders)-1], nil
+}
+
+// overridesTransitively is false of an old class, whose methods HotSpot compares only with the nearest that they inherit.
+func (c *Class) overridesTransitively() bool {
+	return c.Pool() == nil || c.File().Major >= classfile.Java7
 }
 
 // abstractError reports that selection found nothing, or an abstract method of a class.

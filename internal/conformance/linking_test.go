@@ -41,6 +41,23 @@ func oddConstants(t *testing.T) string {
 	return string(data)
 }
 
+// narrowedOverride has a public method, a package-private one that overrides it, and below that a public one in another package.
+func narrowedOverride(t *testing.T, major uint16) testjdk.Files {
+	const result = "Ljava/lang/Object;"
+	files, super := testjdk.Files{}, "java/lang/Object"
+	for _, name := range []string{"a/Top", "a/Middle", "Odd"} {
+		b := cf.NewBuilder(major, cf.AccPublic|cf.AccSuper, name, super)
+		b.AddMethod(cf.AccPublic, "<init>", "()V").NewCode(1, 1).Op(cf.OpAload0).Invoke(cf.OpInvokespecial, super, "<init>", "()V").Return("V")
+		b.AddMethod(map[string]cf.Flags{"a/Top": cf.AccPublic, "Odd": cf.AccPublic}[name], "name", "()"+result).NewCode(1, 1).Ldc(b.Pool.String(name)).Return(result)
+		b.AddMethod(cf.AccPublic|cf.AccStatic, "get", "()"+result).NewCode(2, 0).Class(cf.OpNew, name).Op(cf.OpDup).
+			Invoke(cf.OpInvokespecial, name, "<init>", "()V").Invoke(cf.OpInvokevirtual, "a/Top", "name", "()"+result).Return(result)
+		data, err := b.Bytes()
+		require.NoError(t, err)
+		files[name+".class"], super = string(data), name
+	}
+	return files
+}
+
 func TestLinking(t *testing.T) {
 	jdk, gojvm := testjdk.Default(t), buildGojvm(t)
 	classes := jdk.CompileDir(t, "testdata")
@@ -52,6 +69,11 @@ func TestLinking(t *testing.T) {
 	}
 	t.Run("constants", func(t *testing.T) {
 		same(t, "kept", "-cp", classes+":"+testjdk.Dir(t, testjdk.Files{"Odd.class": oddConstants(t)}), "Twice")
+	})
+	t.Run("overriding", func(t *testing.T) {
+		for _, major := range []uint16{cf.Java6, cf.Java7} {
+			same(t, "get ", "-cp", classes+":"+testjdk.Dir(t, narrowedOverride(t, major)), "Twice")
+		}
 	})
 	t.Run("a layer of the app loader", func(t *testing.T) { same(t, "module own", "-cp", classes, "OwnLayer") })
 

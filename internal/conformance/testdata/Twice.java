@@ -1,10 +1,11 @@
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
 
-/** Calls each method of Odd twice, since a failure to link is remembered. */
+/** Calls each static method of Odd twice, since a failure to link is remembered. */
 public class Twice {
     private static void hidden() {}
 
@@ -16,7 +17,7 @@ public class Twice {
         Method[] methods = Class.forName("Odd").getDeclaredMethods();
         Arrays.sort(methods, Comparator.comparing(Method::getName));
         for (Method method : methods) {
-            for (int i = 0; i < 2; i++) {
+            for (int i = 0; i < 2 && Modifier.isStatic(method.getModifiers()); i++) {
                 try {
                     System.out.println(method.getName() + " " + method.invoke(null));
                 } catch (InvocationTargetException e) {

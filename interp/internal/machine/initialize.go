@@ -92,7 +92,9 @@ func (t *Thread) claimInitialization(c *heap.Class, state *classState) (bool, er
 			}
 			return false, err
 		}
-		if err := t.awaitSignal(time.Time{}); err != nil {
+		t.awaitedClass = c
+		err := t.awaitSignal(time.Time{})
+		if t.awaitedClass = nil; err != nil {
 			return false, err
 		}
 	}

@@ -24,9 +24,9 @@ func (t *Thread) inPlace(m *heap.Method) rewrite {
 		return rewrite{}
 	}
 	switch code := body.Bytecode; {
-	case doesNothing(m) && m.Def.IsStatic():
+	case t.vm.doesNothing(m) && m.Def.IsStatic():
 		return rewrite{op: ir.Nop}
-	case doesNothing(m):
+	case t.vm.doesNothing(m):
 		return rewrite{op: ir.CheckNull}
 	case m.Def.IsStatic() || classfile.Opcode(code[0]) != classfile.OpAload0:
 	case len(code) == 5 && classfile.Opcode(code[1]) == classfile.OpGetfield && isValueReturn(code[4]):
@@ -64,7 +64,7 @@ func (t *Thread) accessor(m *heap.Method, access []byte, descriptor string) rewr
 
 // doesNothing reports whether a method only returns, or is a constructor that
 // only calls one which does nothing.
-func doesNothing(m *heap.Method) bool {
+func (vm *VM) doesNothing(m *heap.Method) bool {
 	body, _ := m.Def.Member().Code()
 	code := body.Bytecode
 	if len(code) == 1 {
@@ -80,7 +80,7 @@ func doesNothing(m *heap.Method) bool {
 	}
 	constructor := super.Method(called.Name, called.Descriptor)
 	return constructor != nil && constructor.Class == super &&
-		constructor.Def.Flags().Has(classfile.AccPublic|classfile.AccProtected) && doesNothing(constructor)
+		constructor.Def.Flags().Has(classfile.AccPublic|classfile.AccProtected) && vm.goBody(constructor) == nil && vm.doesNothing(constructor)
 }
 
 // builtIn returns the instruction that the hot loop has for a method of the JDK.

@@ -32,9 +32,10 @@ const (
 
 // monitorState is a thread's side of the monitors.
 type monitorState struct {
-	deepLocks map[*heap.Object]int // re-entries beyond what the lock word holds
-	place     queuePlace           // guarded by the shard of blockedOn
-	blockedOn *heap.Object
+	deepLocks    map[*heap.Object]int // re-entries beyond what the lock word holds
+	place        queuePlace           // guarded by the shard of blockedOn
+	blockedOn    *heap.Object
+	awaitedClass *heap.Class // that another thread is initializing
 }
 
 // withQueues runs change on o's queues, and then makes the flags agree with them.

@@ -63,6 +63,26 @@ func (l *weakList) live() (objects []*heap.Object) {
 	return objects
 }
 
+// A WeakSet holds objects without keeping them alive. Any thread may use it.
+type WeakSet struct {
+	mu   sync.Mutex
+	list weakList
+}
+
+// Add takes an object that is not in the set.
+func (s *WeakSet) Add(o *heap.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.list.add(o)
+}
+
+// Live returns the objects that have not been collected, oldest first.
+func (s *WeakSet) Live() []*heap.Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.list.live()
+}
+
 func (q *referenceQueue) hand(list *[]*heap.Object, o *heap.Object) {
 	q.Lock()
 	defer q.Unlock()

@@ -16,9 +16,11 @@ type Snapshot struct {
 	Status Status
 	Usage
 	// Awaited is the monitor that the thread wants or waits on, or what it is parked for.
-	Awaited  *heap.Object
-	Frames   []Frame
-	Monitors []HeldMonitor
+	Awaited *heap.Object
+	// AwaitedClass is the class for whose initialization the thread waits.
+	AwaitedClass *heap.Class
+	Frames       []Frame
+	Monitors     []HeldMonitor
 }
 
 // A HeldMonitor is a monitor, with the index of the frame that entered it.
@@ -32,7 +34,7 @@ type HeldMonitor struct {
 func (t *Thread) Snapshot(limit int) Snapshot {
 	s := Snapshot{Thread: t}
 	t.inspect(func() {
-		s.Status, s.Usage, s.Awaited = t.Status(), t.usage(), t.BlockedOn()
+		s.Status, s.Usage, s.Awaited, s.AwaitedClass = t.Status(), t.usage(), t.BlockedOn(), t.awaitedClass
 		if s.Status == StatusParked || s.Status == StatusParkedTimed {
 			s.Awaited = t.vm.known.thread.Field("parkBlocker").Ref(t.Object)
 		}

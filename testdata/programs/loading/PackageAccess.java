@@ -22,7 +22,9 @@ public class PackageAccess {
         System.out.println(sun.misc.Signal.class);
         System.setSecurityManager(new SecurityManager() {
             @Override
-            public void checkPermission(Permission permission) {}
+            public void checkPermission(Permission permission) {
+                if (permission.getName().equals("java.net.preferIPv4Stack")) super.checkPermission(permission);
+            }
 
             @Override
             public void checkPackageAccess(String name) {
@@ -39,5 +41,6 @@ public class PackageAccess {
         attempt(() -> UsedBefore.run());
         attempt(() -> sun.misc.SignalHandler.class);
         attempt(() -> java.util.BitSet.class);
+        attempt(() -> java.net.InetAddress.getLoopbackAddress());
     }
 }

@@ -69,7 +69,7 @@ func Serve(vm *machine.VM, tool io.ReadWriter) error {
 func (q request) runOn(vm *machine.VM, out *strings.Builder) error {
 	switch q.command { // these two must work even if Java code no longer does
 	case "threaddump":
-		return management.WriteThreadDump(out, vm)
+		return management.WriteThreadDump(out, vm, strings.Fields(q.args[0])...)
 	case "datadump":
 		return management.WriteThreadDump(vm.Options.Stdout, vm)
 	}

@@ -244,6 +244,9 @@ func newRecordComponents(t *machine.Thread, a machine.Args) (heap.Value, error) 
 		}
 		o.describe(vm, pool, component.AttributeTable)
 		o.setRef("name", internedName(vm, owner, component.Name))
+		if generic := component.Signature(); generic != "" {
+			o.setRef("signature", internedName(vm, owner, generic)) // as on HotSpot
+		}
 		o.setRef("type", vm.MirrorOf(componentType))
 		o.setRef("accessor", accessor)
 		o.setRef("typeAnnotations", annotationBytes(vm, pool, component.AttributeTable, visibleTypeAnnotations))

@@ -23,7 +23,12 @@ func registerProperties(r *machine.Registry) {
 		vm := b.VM
 		b.Native("vmProperties", func(*machine.Thread, machine.Args) (heap.Value, error) {
 			properties := vmProperties(vm)
-			maps.Copy(properties, vm.Options.Properties)
+			for key, value := range vm.Options.Properties {
+				// What the VM says of itself cannot be overridden.
+				if _, own := properties[key]; !own || !strings.HasPrefix(key, "java.vm.") && key != "jdk.debug" || key == "java.vm.info" {
+					properties[key] = value
+				}
+			}
 			var flat []string
 			for _, key := range slices.Sorted(maps.Keys(properties)) {
 				flat = append(flat, key, properties[key])

@@ -18,21 +18,21 @@ const (
 	unknownCommand   = "Unknown diagnostic command"
 )
 
-// A command is one of jcmd's, which the DiagnosticCommand MBean offers too. Its options are ignored.
+// A command is one of jcmd's, which the DiagnosticCommand MBean offers too. Most ignore their options.
 type command struct {
 	description, impact string
 	hasOptions          bool
 	run                 func(t *machine.Thread, out *strings.Builder) error
 }
 
-func commands() map[string]command {
+func commands(options ...string) map[string]command {
 	return map[string]command{
 		"GC.run": {"Collect garbage.", "Medium", false, func(t *machine.Thread, _ *strings.Builder) error {
 			t.Collect()
 			return nil
 		}},
 		"Thread.print": {"Print all threads with their stacks.", "Medium", true, func(t *machine.Thread, out *strings.Builder) error {
-			return t.Blocking(nil, func() { _ = WriteThreadDump(out, t.VM()) }) // a Builder does not fail
+			return t.Blocking(nil, func() { _ = WriteThreadDump(out, t.VM(), options...) }) // a Builder does not fail
 		}},
 		"GC.run_finalization": {"Call System.runFinalization.", "Medium", false, func(t *machine.Thread, _ *strings.Builder) error {
 			_, err := t.CallStatic("java/lang/System", "runFinalization", "()V")
@@ -44,9 +44,9 @@ func commands() map[string]command {
 			return nil
 		}},
 		"VM.command_line": {"Print the options and the program that the VM was started with.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
-			options := &t.VM().Options
+			given := &t.VM().Options
 			fmt.Fprintf(out, "VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\n",
-				strings.Join(options.Arguments, " "), options.Properties["sun.java.command"], options.Properties["java.class.path"])
+				strings.Join(given.Arguments, " "), given.Properties["sun.java.command"], given.Properties["java.class.path"])
 			return nil
 		}},
 		"VM.flags": {"Print the options of HotSpot that have a value here.", "Low", true, func(t *machine.Thread, out *strings.Builder) error {
@@ -82,7 +82,7 @@ func WriteProperties(t *machine.Thread, out *strings.Builder, method string) err
 
 // Execute runs one line of jcmd's.
 func Execute(t *machine.Thread, out *strings.Builder, line string) error {
-	known, words := commands(), append(strings.Fields(line), "", "")
+	known, words := commands(strings.Fields(line)...), append(strings.Fields(line), "", "")
 	wantsHelp := words[0] == "help"
 	if wantsHelp {
 		words = words[1:]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -12,14 +13,21 @@ import (
 
 // WriteThreadDump describes the platform threads and their deadlocks in the format of jstack.
 // Any goroutine may call it; that of a Java thread must do so from Blocking.
-func WriteThreadDump(w io.Writer, vm *machine.VM) error {
+// With the option -l, or -l=true, it lists the locks of java.util.concurrent that each holds.
+func WriteThreadDump(w io.Writer, vm *machine.VM, options ...string) error {
 	var d dump
+	var owned map[*heap.Object][]*heap.Object
+	if slices.Contains(options, "-l") || slices.Contains(options, "-l=true") {
+		owned = lockedSynchronizers(vm)
+	}
 	d.printf("%s\nFull thread dump gojvm (%d interpreted mode):\n\n", time.Now().Format(time.DateTime), vm.Release)
 	all := snapshots(vm, machine.MaxTraceDepth, nil)
 	for _, s := range all {
 		d.heading(s)
 		d.stack(s)
-		d.printf("\n")
+		if d.printf("\n"); owned != nil {
+			d.synchronizers(owned[s.Thread.Object])
+		}
 	}
 	cycles := deadlocks(all, true)
 	for _, cycle := range cycles {
@@ -58,7 +66,7 @@ func stateOf(status machine.Status) (activity, state string) {
 	return "runnable", "RUNNABLE"
 }
 
-// heading gives the Java id as nid, which parsers of dumps require: a goroutine has no thread of the system's.
+// heading gives the Java id as nid, and 0 as the address of the stack. Parsers of dumps require both, and a goroutine has neither.
 func (d *dump) heading(s machine.Snapshot) {
 	vm, thread := s.Thread.VM(), s.Thread.Object
 	holder, daemon := thread, ""
@@ -73,7 +81,10 @@ func (d *dump) heading(s machine.Snapshot) {
 		daemon = " daemon"
 	}
 	activity, state := stateOf(s.Status)
-	d.printf("\"%s\" #%d%s prio=%d tid=0x%016x nid=0x%[2]x %[6]s\n   java.lang.Thread.State: %s\n",
+	if s.AwaitedClass != nil {
+		activity = "in Object.wait()"
+	}
+	d.printf("\"%s\" #%d%s prio=%d tid=0x%016x nid=0x%[2]x %[6]s  [0x0000000000000000]\n   java.lang.Thread.State: %s\n",
 		s.Thread.Name(), idOf(vm, thread), daemon, priority.Int(holder), thread.Address(), activity, state)
 }
 
@@ -82,9 +93,13 @@ func (d *dump) stack(s machine.Snapshot) {
 	for depth, frame := range s.Frames {
 		d.printf("\tat %s\n", frame)
 		switch {
+		case depth == 0 && s.AwaitedClass != nil:
+			d.printf("\t- waiting on the Class initialization monitor for %s\n", s.AwaitedClass)
 		case depth > 0 || s.Awaited == nil:
 		case isParked(s):
 			d.lock("parking to wait for ", s.Awaited)
+		case s.Status == machine.StatusBlocked && frame.Method().Class.Super == nil: // of Object's methods, only wait blocks
+			d.lock("waiting to re-lock in wait()", s.Awaited)
 		case s.Status == machine.StatusBlocked:
 			d.lock("waiting to lock", s.Awaited)
 		default:
@@ -94,6 +109,17 @@ func (d *dump) stack(s machine.Snapshot) {
 			d.lock("locked", monitors[0].Object)
 		}
 	}
+}
+
+func (d *dump) synchronizers(held []*heap.Object) {
+	d.printf("   Locked ownable synchronizers:\n")
+	for _, o := range held {
+		d.printf("\t- <0x%016x> (a %s)\n", o.Address(), o.Class())
+	}
+	if len(held) == 0 {
+		d.printf("\t- None\n")
+	}
+	d.printf("\n")
 }
 
 func (d *dump) lock(relation string, o *heap.Object) {

@@ -20,6 +20,7 @@ func Register(r *machine.Registry) {
 	r.Class("sun/management/ClassLoadingImpl", func(b *machine.Bindings) { b.Native("setVerboseClass", refuseVerbose) })
 	r.Class("sun/management/ThreadImpl", bindThreads)
 	r.Class("sun/management/ThreadImpl", bindUsage)
+	r.Class(ownableClass, bindOwnable)
 	r.Class(snapshotClass, func(b *machine.Bindings) { b.Native("create", newSnapshot) })
 	r.Class("jdk/internal/agent/FileSystemImpl", func(b *machine.Bindings) { b.Native("isAccessUserOnly0", isAccessUserOnly) })
 	registerMemory(r)

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	threadClass = "java/lang/Thread"
-	infoClass   = "java/lang/management/ThreadInfo"
-	allFrames   = -1
+	threadClass  = "java/lang/Thread"
+	infoClass    = "java/lang/management/ThreadInfo"
+	ownableClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+	allFrames    = -1
 )
 
 func idOf(vm *machine.VM, thread *heap.Object) int64 {
@@ -45,20 +46,30 @@ func ownerOfAwaited(s machine.Snapshot) *heap.Object {
 			return owner.Object
 		}
 	default:
-		if ownable := vm.JDKClass("java/util/concurrent/locks/AbstractOwnableSynchronizer"); s.Awaited.InstanceOf(ownable) {
+		if ownable := vm.JDKClass(ownableClass); s.Awaited.InstanceOf(ownable) {
 			return ownable.Field("exclusiveOwnerThread").Ref(s.Awaited)
 		}
 	}
 	return nil
 }
 
-// contended lists, by owner, the locks of java.util.concurrent for which some thread is
-// parked. To find those that nobody wants would take a walk of the heap, which Go does not offer.
-func contended(all []machine.Snapshot) map[*heap.Object][]*heap.Object {
-	owned := map[*heap.Object][]*heap.Object{}
-	for _, s := range all {
-		if owner := ownerOfAwaited(s); isParked(s) && owner != nil && !slices.Contains(owned[owner], s.Awaited) {
-			owned[owner] = append(owned[owner], s.Awaited)
+// synchronizers are the locks of java.util.concurrent. They are listed as they are made, since Go's heap cannot be searched.
+type synchronizers struct{ machine.WeakSet }
+
+func bindOwnable(b *machine.Bindings) {
+	all := machine.Shared[synchronizers](b.VM)
+	b.Replace("<init>", func(_ *machine.Thread, a machine.Args) (heap.Value, error) { // which is empty
+		all.Add(a.Ref(0))
+		return heap.Value{}, nil
+	})
+}
+
+// lockedSynchronizers lists those that are held, by the java.lang.Thread that does.
+func lockedSynchronizers(vm *machine.VM) map[*heap.Object][]*heap.Object {
+	owned, owner := map[*heap.Object][]*heap.Object{}, vm.JDKClass(ownableClass).Field("exclusiveOwnerThread")
+	for _, o := range machine.Shared[synchronizers](vm).Live() {
+		if thread := owner.Ref(o); thread != nil {
+			owned[thread] = append(owned[thread], o)
 		}
 	}
 	return owned
@@ -109,7 +120,7 @@ func (r infoRequest) answer(t *machine.Thread) ([]*heap.Object, error) {
 	var owned map[*heap.Object][]*heap.Object
 	if err := t.Blocking(nil, func() {
 		if all = snapshots(vm, r.limit, wanted); r.synchronizers {
-			owned = contended(snapshots(vm, 0, nil))
+			owned = lockedSynchronizers(vm)
 		}
 	}); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/netip"
 	"os"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -25,15 +26,19 @@ type protocols struct {
 }
 
 func protocolsOf(t *machine.Thread, vm *machine.VM) (*protocols, error) {
-	onlyIPv4, err := t.CallStatic("java/lang/Boolean", "getBoolean", "(Ljava/lang/String;)Z", heap.Ref(vm.NewString("java.net.preferIPv4Stack")))
+	// System.getProperty would ask a security manager about the caller.
+	properties := vm.Static(vm.JDKClass("java/lang/System").Field("props"))
+	preferred, err := t.CallMethod("java/util/Properties", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;",
+		properties, heap.Ref(vm.NewString("java.net.preferIPv4Stack")))
 	if err != nil {
 		return nil, err
 	}
+	onlyIPv4 := strings.EqualFold(vm.GoString(preferred.Ref), "true")
 	p := machine.Shared[protocols](vm)
 	p.probe.Do(func() {
 		addresses, _ := os.ReadFile("/proc/net/if_inet6") // absent without IPv6
 		p.ipv4 = supports(unix.AF_INET, nil)
-		p.ipv6 = !onlyIPv4.Bool() && len(addresses) > 0 && supports(unix.AF_INET6, nil)
+		p.ipv6 = !onlyIPv4 && len(addresses) > 0 && supports(unix.AF_INET6, nil)
 	})
 	return p, nil
 }
