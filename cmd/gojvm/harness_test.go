@@ -9,12 +9,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
 	"github.com/gojvm/gojvm/internal/testjdk"
 )
 
 // TestMain lets the test binary stand in for gojvm, when it is called by that name.
 func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "gojvm" {
+	if _, inHome := home.Running(); inHome || filepath.Base(os.Args[0]) == "gojvm" {
 		main()
 	}
 	os.Exit(m.Run())

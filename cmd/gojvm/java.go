@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
 	"github.com/gojvm/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/interp"
@@ -26,9 +27,9 @@ import (
 //go:embed usage.txt
 var usage string
 
-// runJava is the java command. It returns the exit status.
-func runJava(args []string) int {
-	command, err := javaargs.Parse(args, os.LookupEnv)
+// runJava is the java command, or a program of a home unless that is the zero value. It returns the exit status.
+func runJava(program home.Program, args []string) int {
+	command, err := javaargs.Parse(program.JavaArgs(args), program.LookupEnv)
 	if errors.Is(err, javaargs.ErrNoProgram) {
 		fmt.Fprint(os.Stderr, usage)
 		return 1
@@ -36,6 +37,7 @@ func runJava(args []string) int {
 		fmt.Fprintln(os.Stderr, printableLines(err.Error()))
 		return 1
 	}
+	command.Config.JavaHome = cmp.Or(command.Config.JavaHome, program.Home)
 	err = perform(command)
 	switch exit, isExit := errors.AsType[*interp.ExitError](err); {
 	case err == nil:

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
 )
 
-func runJava([]string) int {
+func runJava(home.Program, []string) int {
 	fmt.Fprintf(os.Stderr, "gojvm: running Java needs Linux on amd64 or arm64, and this is %s/%s. "+
 		"The commands that run nothing work here: see 'gojvm help'.\n", runtime.GOOS, runtime.GOARCH)
 	return 1

@@ -5,15 +5,18 @@ package main
 import (
 	"os"
 	"slices"
+
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
 )
 
 func main() {
 	tuneMemory()
 	args := os.Args[1:]
-	if len(args) > 0 && isSubcommand(args[0]) {
+	program, inHome := home.Running()
+	if !inHome && len(args) > 0 && isSubcommand(args[0]) {
 		os.Exit(runSubcommand(args, os.Stdout, os.Stderr))
 	}
-	exit(runJava(args))
+	exit(runJava(program, args))
 }
 
 func isSubcommand(word string) bool {

@@ -23,6 +23,7 @@ func subcommands() map[string]func() *cobra.Command {
 	return map[string]func() *cobra.Command{
 		"check":    checkCommand,
 		"dump":     dumpCommand,
+		"home":     homeCommand,
 		"relocate": relocateCommand,
 		"tree":     treeCommand,
 		"verify":   verifyCommand,
