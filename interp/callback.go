@@ -27,10 +27,23 @@ func (e *PanicError) Unwrap() error {
 	return err
 }
 
+// catchPanic is deferred around code of the host's.
+func catchPanic(err *error) {
+	if p := recover(); p != nil {
+		*err = &PanicError{p, string(debug.Stack())}
+	}
+}
+
 // A callback is a Go function that Java code calls.
 type callback struct {
 	function                          reflect.Value
 	takesContext, hasResult, hasError bool
+	// bound says that the function's types are those of gojvm bind.
+	bound bool
+	// result is the method's type, if more is known of it than its descriptor says.
+	result javaType
+
+	native machine.Native // in place of all the above
 }
 
 func newCallback(function reflect.Value) (c callback, err error) {
@@ -70,7 +83,10 @@ func countParams(descriptor string) int { return len(slices.Collect(classfile.Pa
 
 // serve runs the function for a call of m. args are the last of the call's arguments.
 func (c callback) serve(vm *VM, t *machine.Thread, m *heap.Method, args machine.Args) (heap.Value, error) {
-	in, err := c.arguments(vm, m, args)
+	if c.native != nil {
+		return c.native(t, args)
+	}
+	in, err := c.arguments(exporter{vm: vm, t: t, bound: c.bound}, m, args)
 	if err != nil {
 		return heap.Value{}, thrownIfMismatch(t, err, machine.IllegalArgumentException)
 	}
@@ -87,11 +103,12 @@ func (c callback) serve(vm *VM, t *machine.Thread, m *heap.Method, args machine.
 	case !c.hasResult:
 		return heap.Value{}, nil
 	}
-	declared, err := typeIn(t, m.Class, classfile.ReturnType(m.Def.Descriptor()))
-	if err != nil {
-		return heap.Value{}, err
+	if c.result.Class == nil {
+		if c.result, err = resultType(t, javaType{Class: m.Class}, m); err != nil {
+			return heap.Value{}, err
+		}
 	}
-	v, err := vm.toJava(t, result, declared)
+	v, err := vm.toJava(t, result, m.Class, c.result)
 	if err != nil {
 		err = thrownIfMismatch(t, inPlace(err, "the result of %s", c.function.Type()), machine.ClassCastException)
 	}
@@ -99,7 +116,7 @@ func (c callback) serve(vm *VM, t *machine.Thread, m *heap.Method, args machine.
 }
 
 // arguments converts args, and leaves room for the context.
-func (c callback) arguments(vm *VM, m *heap.Method, args machine.Args) (in []reflect.Value, err error) {
+func (c callback) arguments(ex exporter, m *heap.Method, args machine.Args) (in []reflect.Value, err error) {
 	typ, kinds := c.function.Type(), []heap.Kind{heap.KindRef} // a receiver, should one be passed
 	for param := range classfile.ParamTypes(m.Def.Descriptor()) {
 		kinds = append(kinds, heap.KindOf(string(param)))
@@ -113,7 +130,7 @@ func (c callback) arguments(vm *VM, m *heap.Method, args machine.Args) (in []ref
 			param = param.Elem()
 		}
 		arg := reflect.New(param).Elem()
-		if err := vm.wrap(args[i], kind).store(arg, 0); err != nil {
+		if err := ex.store(ex.vm.wrap(args[i], kind), arg); err != nil {
 			return nil, inPlace(err, "argument %d of %s", len(in)+1, typ)
 		}
 		in = append(in, arg)
@@ -122,11 +139,7 @@ func (c callback) arguments(vm *VM, m *heap.Method, args machine.Args) (in []ref
 }
 
 func (c callback) call(in []reflect.Value) (result any, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = &PanicError{p, string(debug.Stack())}
-		}
-	}()
+	defer catchPanic(&err)
 	out := c.function.Call(in)
 	if c.hasError {
 		err, _ = out[len(out)-1].Interface().(error)

@@ -3,7 +3,9 @@ package interp
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -17,18 +19,22 @@ import (
 // Go code reaches all members of a class, private ones too, unless the class is
 // in a named module, as the JDK's are. There it reaches the public members.
 type Class struct {
-	setUp sync.Once
 	vm    *VM
 	class *heap.Class
 
-	overloads       sync.Map // by the name that was asked for: []*overload
-	implementations sync.Map // by the methods that are written in Go: *heap.Class
+	overloads       sync.Map                               // by the name that was asked for: []*overload
+	implementations sync.Map                               // by the methods that are written in Go: *heap.Class
+	properties      sync.Map                               // by the type of a struct: []property
+	members         memberTable                            // of bindings, for instances of this class
+	supertypes      atomic.Pointer[map[string]*heap.Class] // by name
 }
 
 func (vm *VM) classOf(class *heap.Class) *Class {
-	c := machine.ClassData[Class](class)
-	c.setUp.Do(func() { c.vm, c.class = vm, class })
-	return c
+	if c, ok := class.Host.Load().(*Class); ok {
+		return c
+	}
+	class.Host.CompareAndSwap(nil, &Class{vm: vm, class: class})
+	return class.Host.Load().(*Class)
 }
 
 // Class loads a class from the JDK, the class path or the module path, by a name such
@@ -61,7 +67,9 @@ func (vm *VM) loadClass(ctx context.Context, l *loader.Loader, name string) (c *
 func symbolOfClass(name string) string { return classfile.EncodeString(classfile.InternalName(name)) }
 
 // String returns the name that Class.getName gives.
-func (c *Class) String() string { return classfile.DecodeString(c.class.String()) }
+func (c *Class) String() string { return nameOf(c.class) }
+
+func nameOf(c *heap.Class) string { return classfile.DecodeString(c.String()) }
 
 // Loader returns the class's defining loader.
 func (c *Class) Loader() *loader.Loader { return c.class.Def.Loader() }
@@ -104,11 +112,11 @@ func (c *Class) set(ctx context.Context, name string, instance *heap.Object, x a
 		if f.Def.Flags().Has(classfile.AccFinal) {
 			return Value{}, fmt.Errorf("the field %s is final", f.Def)
 		}
-		declared, err := typeIn(t, f.Class, classfile.Type(f.Def.Descriptor()))
+		declared, err := fieldType(t, javaType{Class: c.class}, f)
 		if err != nil {
 			return Value{}, err
 		}
-		v, err := c.vm.toJava(t, x, declared)
+		v, _, err := importer{vm: c.vm, t: t, from: f.Class}.convert(reflect.ValueOf(x), declared)
 		if err != nil {
 			return Value{}, inPlace(err, "the field %s", f.Def)
 		}
@@ -133,7 +141,7 @@ func (c *Class) field(t *machine.Thread, name string, instance *heap.Object) (*h
 			return f, t.VM().Mirror(f.Class), t.Initialize(f.Class)
 		}
 	}
-	return nil, nil, fmt.Errorf("%s has no %s field %s", c, staticOrInstance(instance == nil), name)
+	return nil, nil, &MemberError{Class: c.String(), Member: name, sort: staticOrInstance(instance == nil) + " field"}
 }
 
 func staticOrInstance(static bool) string {

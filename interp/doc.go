@@ -3,7 +3,9 @@
 //
 // [New] starts a [VM]. [VM.Class] finds a [Class], whose methods return each a
 // [Value], and [As] converts that to a Go type. A Java exception is an [*Exception].
-// All of these are safe for concurrent use.
+// All of these are safe for concurrent use. "gojvm bind" generates typed Go on top of them.
+//
+// The package compiles on every system. Where it cannot run, New returns [errors.ErrUnsupported].
 //
 // # Arguments
 //
@@ -24,9 +26,29 @@
 // as if int8, int16, uint16, int32 and int64 were byte, short, char, int and long.
 // Other integers count as int if their value allows, and else as long.
 //
+// # Types of the libraries
+//
+// These convert in both directions, nested to any depth. For an argument they are
+// tried only if no overload takes it as it is; generic signatures give the types within.
+//
+//	slices                          List, Set, Collection, Queue; copied
+//	maps                            Map, or Set for map[K]struct{}; copied
+//	iter.Seq, iter.Seq2[T, error]   Iterable, Iterator, Stream; element by element
+//	time.Time                       Instant, ZonedDateTime, OffsetDateTime, Date, Calendar, LocalDateTime, LocalDate
+//	time.Duration                   Duration
+//	*big.Int, integers              BigInteger, BigDecimal
+//	[Decimal], *big.Rat, *big.Float BigDecimal, if no digit is lost
+//	string                          the constant of an enum, by its name
+//	a value, a pointer              Optional, which is empty for a nil pointer
+//	structs                         records and beans, by field name or the tag `java:"name"`
+//	io.Reader, io.Writer            InputStream, OutputStream
+//
+// An iter.Seq of Java values panics if Java code throws; an iter.Seq2[T, error] yields the error.
+//
 // # Contexts
 //
 // When a call's context is done, its thread is interrupted. If the Java code goes
 // on, an Error is thrown in it until it ends. The call returns the context's error,
 // and the VM stays usable. docs/embedding.md says what may be left half done.
+// [WithGrace] asks the library to give up first.
 package interp

@@ -225,5 +225,5 @@ func (f *follower) convert(x any, to classfile.Type) (heap.Value, error) {
 	if err != nil {
 		return heap.Value{}, err
 	}
-	return f.vm.toJava(f.t, x, declared)
+	return f.vm.toJava(f.t, x, f.method.Class, javaType{Class: declared})
 }

@@ -175,8 +175,8 @@ func (vm *VM) throwableOf(t *machine.Thread, in *heap.Class, failure error) (*he
 func validText(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
 
 func thrownIfMismatch(t *machine.Thread, err error, class string) error {
-	if m, ok := err.(*mismatch); ok { //nolint:errorlint // never wrapped
-		return t.Throw(class, validText(m.text))
+	if isMismatch(err) {
+		return t.Throw(class, validText(err.Error()))
 	}
 	return err
 }

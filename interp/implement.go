@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -26,18 +27,22 @@ import (
 // Every abstract method needs a function. Default methods, and those of Object,
 // may have one. [Config].Natives says what the functions look like.
 func (c *Class) Implement(ctx context.Context, implementation any) (Value, error) {
+	return c.implement(ctx, implementation, false)
+}
+
+func (c *Class) implement(ctx context.Context, implementation any, bound bool) (Value, error) {
 	return c.vm.visit(ctx, c.class, func(t *machine.Thread) (Value, error) {
 		plan, err := c.plan(reflect.ValueOf(implementation))
 		if err != nil {
 			return Value{}, inPlace(err, "cannot implement %s", c)
 		}
-		o, err := c.instantiate(t, plan)
+		o, err := c.instantiateAs(t, javaType{Class: c.class}, plan, bound)
 		return c.vm.object(o), err
 	})
 }
 
-func (im importer) function(x reflect.Value, to *heap.Class) (heap.Value, fit, error) {
-	c := im.vm.classOf(to)
+func (im importer) function(x reflect.Value, to javaType, bound bool) (heap.Value, fit, error) {
+	c := im.vm.classOf(to.Class)
 	plan, err := c.plan(x)
 	if err != nil {
 		return heap.Value{}, 0, inPlace(err, "%s does not fit %s", x.Type(), typeName(to.Def.Descriptor()))
@@ -45,7 +50,7 @@ func (im importer) function(x reflect.Value, to *heap.Class) (heap.Value, fit, e
 	if im.trial {
 		return heap.Value{}, exact, nil
 	}
-	o, err := c.instantiate(im.t, plan)
+	o, err := c.instantiateAs(im.t, to, plan, bound)
 	return heap.Ref(o), exact, err
 }
 
@@ -141,6 +146,18 @@ const callbacksField = "go$callbacks"
 // implementedInGo marks the classes that instantiate defines.
 type implementedInGo bool
 
+// instantiateAs converts the functions' results as the type arguments of iface have it.
+func (c *Class) instantiateAs(t *machine.Thread, iface javaType, p plan, bound bool) (_ *heap.Object, err error) {
+	for i, m := range p.methods {
+		p.callbacks[i].bound = bound
+		p.callbacks[i].result, err = resultType(t, iface, t.VM().Heap.MethodOf(m))
+		if err != nil && !errors.Is(err, loader.ErrLinkage) { // which matters only if the method is called
+			return nil, err
+		}
+	}
+	return c.instantiate(t, p)
+}
+
 func (c *Class) instantiate(t *machine.Thread, p plan) (*heap.Object, error) {
 	class, err := c.implementationClass(t, p.methods)
 	if err == nil {
@@ -157,6 +174,7 @@ func (c *Class) instantiate(t *machine.Thread, p plan) (*heap.Object, error) {
 }
 
 // implementationClass is a hidden class beside the interface, in which the methods are native.
+// It may also extend a class whose constructor need not run.
 func (c *Class) implementationClass(t *machine.Thread, methods []*loader.Method) (*heap.Class, error) {
 	var key []byte
 	for _, m := range methods {
@@ -166,7 +184,11 @@ func (c *Class) implementationClass(t *machine.Thread, methods []*loader.Method)
 		return known.(*heap.Class), nil
 	}
 	iface := c.class.Def
-	b := classfile.NewBuilder(classfile.Java8, classfile.AccFinal|classfile.AccSuper|classfile.AccSynthetic, iface.Name()+"$$Go", "java/lang/Object", iface.Name())
+	super, interfaces := "java/lang/Object", []string{iface.Name()}
+	if !iface.IsInterface() {
+		super, interfaces = iface.Name(), nil
+	}
+	b := classfile.NewBuilder(classfile.Java8, classfile.AccFinal|classfile.AccSuper|classfile.AccSynthetic, iface.Name()+"$$Go", super, interfaces...)
 	b.AddField(classfile.AccPrivate|classfile.AccFinal|classfile.AccTransient, callbacksField, "Ljava/lang/Object;")
 	for _, m := range methods {
 		b.AddMethod(classfile.AccPublic|classfile.AccNative, m.Name(), m.Descriptor())
@@ -197,4 +219,20 @@ func (vm *VM) implementationBody(m *heap.Method) machine.Native {
 		}
 		return heap.Unbox[[]callback](callbacks)[m.Def.Index()].serve(vm, t, m, args[1:])
 	}
+}
+
+// A nativeMethod is a method of an object that this package makes for its own ends.
+type nativeMethod struct {
+	name, descriptor string
+	body             machine.Native // which is not given the receiver
+}
+
+// subclass makes an instance of an interface of the JDK, or of a class whose constructor need not run.
+func (vm *VM) subclass(t *machine.Thread, class string, methods ...nativeMethod) (*heap.Object, error) {
+	c := vm.classOf(vm.machine.JDKClass(class))
+	var p plan
+	for _, m := range methods {
+		p.methods, p.callbacks = append(p.methods, c.class.Def.LookupMethod(m.name, m.descriptor)), append(p.callbacks, callback{native: m.body})
+	}
+	return c.instantiate(t, p)
 }

@@ -2,7 +2,9 @@ package interp
 
 import (
 	"context"
-	"fmt"
+	"reflect"
+	"slices"
+	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -19,7 +21,9 @@ type Method struct {
 	params []*heap.Class
 	result heap.Kind
 
-	hasReceiver, constructs, variadic bool
+	hasReceiver, constructs, variadic, isGeneric bool
+
+	genericParams atomic.Pointer[[]javaType]
 }
 
 // Method looks up a static method, an instance method or, as "<init>", a constructor.
@@ -31,7 +35,7 @@ func (c *Class) Method(ctx context.Context, name string) (m *Method, err error) 
 	case len(found) == 0:
 		return nil, c.noSuchMethod(name, "")
 	case len(found) > 1:
-		return nil, fmt.Errorf("%s.%s is ambiguous; name one of:%s", c, name, listOverloads(found))
+		return nil, &AmbiguityError{Class: c.String(), Member: name, Candidates: namesOf(found)}
 	}
 	_, err = c.vm.visit(ctx, c.class, func(t *machine.Thread) (_ Value, err error) {
 		m, err = found[0].resolve(t, c)
@@ -55,9 +59,9 @@ func (m *Method) Call(ctx context.Context, args ...any) (Value, error) {
 			return m.invoke(t, nil, args)
 		}
 		if len(args) == 0 {
-			return Value{}, fmt.Errorf("%s needs a receiver as its first argument", m)
+			return Value{}, mismatchf("%s needs a receiver as its first argument", m)
 		}
-		receiver, err := vm.toJava(t, args[0], m.owner.class)
+		receiver, err := vm.toJava(t, args[0], m.owner.class, javaType{Class: m.owner.class})
 		if err != nil {
 			return Value{}, inPlace(err, "the receiver of %s", m)
 		}
@@ -75,8 +79,7 @@ func (c *Class) callByName(ctx context.Context, name string, receiver *heap.Obje
 	})
 }
 
-func (m *Method) invoke(t *machine.Thread, receiver *heap.Object, args []any) (result Value, err error) {
-	vm := m.owner.vm
+func (m *Method) invoke(t *machine.Thread, receiver *heap.Object, args []any) (_ Value, err error) {
 	if m.variadic || len(args) != len(m.params) {
 		if args, _, err = m.arrange(t, args); err != nil {
 			return Value{}, inPlace(err, "%s", m)
@@ -88,19 +91,51 @@ func (m *Method) invoke(t *machine.Thread, receiver *heap.Object, args []any) (r
 		values = append(values, heap.Ref(receiver))
 	}
 	for i, arg := range args {
-		v, err := vm.toJava(t, arg, m.params[i])
+		v, err := m.argument(t, i, arg)
 		if err != nil {
-			return Value{}, inPlace(err, "argument %d of %s", i+1, m)
+			return Value{}, err
 		}
 		values = append(values, v)
 	}
+	return m.run(t, values)
+}
 
+// argument converts x for parameter i.
+func (m *Method) argument(t *machine.Thread, i int, x any) (heap.Value, error) {
+	to, err := m.paramType(t, i)
+	if err != nil {
+		return heap.Value{}, err
+	}
+	v, err := m.owner.vm.toJava(t, x, m.method.Class, to)
+	if err != nil {
+		return v, inPlace(err, "argument %d of %s", i+1, m)
+	}
+	return v, nil
+}
+
+func (m *Method) paramType(t *machine.Thread, i int) (javaType, error) {
+	if !m.isGeneric || m.params[i].Kind != heap.KindRef {
+		return javaType{Class: m.params[i]}, nil
+	}
+	if m.genericParams.Load() == nil {
+		types, err := paramTypes(t, javaType{Class: m.owner.class}, m)
+		if err != nil {
+			return javaType{}, err
+		}
+		m.genericParams.Store(&types)
+	}
+	return (*m.genericParams.Load())[i], nil
+}
+
+// run calls the method. The first of values is the receiver, or room for the object that a constructor makes.
+func (m *Method) run(t *machine.Thread, values []heap.Value) (_ Value, err error) {
+	vm := m.owner.vm
 	target := m.method
 	switch {
 	case m.constructs:
 		values[0].Ref, err = lang.Instantiate(t, target.Class)
 	case m.hasReceiver:
-		target, err = t.Select(receiver, target)
+		target, err = t.Select(values[0].Ref, target)
 	case !target.Class.Initialized.Load():
 		err = t.Initialize(target.Class)
 	}
@@ -119,7 +154,8 @@ func (m *Method) invoke(t *machine.Thread, receiver *heap.Object, args []any) (r
 func (m *Method) arrange(t *machine.Thread, args []any) (arranged []any, fits []fit, err error) {
 	fixed := len(m.params) - 1
 	if len(args) == len(m.params) {
-		if fits, err = m.fitsOf(t, args, false); err == nil || !m.variadic {
+		fits, err = m.fitsOf(t, args, false)
+		if !m.variadic || err == nil && (slices.Max(fits) < adapted || !m.gathersPlainly(t, args)) {
 			return args, fits, err
 		}
 	}
@@ -130,10 +166,23 @@ func (m *Method) arrange(t *machine.Thread, args []any) (arranged []any, fits []
 	return append(append(make([]any, 0, len(m.params)), args[:fixed]...), append([]any{}, args[fixed:]...)), append(fits, gathered), err
 }
 
+func (m *Method) gathersPlainly(t *machine.Thread, args []any) bool {
+	fits, err := m.fitsOf(t, args, true)
+	return err == nil && slices.Max(fits) < adapted
+}
+
 func (m *Method) fitsOf(t *machine.Thread, args []any, gather bool) (fits []fit, err error) {
 	fits = make([]fit, len(args), len(args)+1)
 	for i, arg := range args {
-		if fits[i], err = m.owner.vm.fitOf(t, arg, m.param(i, gather)); err != nil {
+		last := len(m.params) - 1
+		to, err := m.paramType(t, min(i, last))
+		if gather && i >= last {
+			to = to.component()
+		}
+		if err == nil {
+			_, fits[i], err = importer{vm: m.owner.vm, t: t, from: m.method.Class, trial: true}.convert(reflect.ValueOf(arg), to)
+		}
+		if err != nil {
 			return nil, inPlace(err, "argument %d", i+1)
 		}
 	}

@@ -18,11 +18,17 @@ import (
 // subpackages. Java code sees the loader as a ClassLoader, which is the context
 // loader during calls on its classes and their instances.
 type Mount struct {
-	vm     *VM
-	loader atomic.Pointer[loader.Loader]
+	vm      *VM
+	current atomic.Pointer[mounting] // nil once closed
 
 	mu      sync.Mutex
 	mounted []weak.Pointer[loader.Loader] // now and before
+}
+
+// A mounting is a loader, and the members that bindings have found through it.
+type mounting struct {
+	loader  *loader.Loader
+	members memberTable
 }
 
 var errUnmounted = errors.New("the mount is closed")
@@ -34,7 +40,7 @@ func (vm *VM) Mount(l *loader.Loader) (*Mount, error) {
 		return nil, err
 	}
 	m := &Mount{vm: vm}
-	m.loader.Store(l)
+	m.current.Store(&mounting{loader: l})
 	m.remember(l)
 	return m, nil
 }
@@ -78,11 +84,11 @@ func (vm *VM) checkLoader(l *loader.Loader) error {
 
 // Class is like [VM.Class], and asks the loader that is mounted now.
 func (m *Mount) Class(ctx context.Context, name string) (*Class, error) {
-	l := m.loader.Load()
-	if l == nil {
+	now := m.current.Load()
+	if now == nil {
 		return nil, errUnmounted
 	}
-	return m.vm.loadClass(ctx, l, name)
+	return m.vm.loadClass(ctx, now.loader, name)
 }
 
 // Reload mounts another loader, and drops the one before as Close does.
@@ -90,8 +96,8 @@ func (m *Mount) Reload(l *loader.Loader) error {
 	if err := m.vm.checkLoader(l); err != nil {
 		return err
 	}
-	for before := m.loader.Load(); before != nil; before = m.loader.Load() {
-		if m.loader.CompareAndSwap(before, l) {
+	for before := m.current.Load(); before != nil; before = m.current.Load() {
+		if m.current.CompareAndSwap(before, &mounting{loader: l}) {
 			m.remember(l)
 			m.vm.callers.Renew()
 			return nil
@@ -105,7 +111,7 @@ func (m *Mount) Reload(l *loader.Loader) error {
 // thread of its own goes on (see [Mount.StopThreads]). The pooled threads are
 // replaced, so that their ThreadLocals do not keep it.
 func (m *Mount) Close() {
-	if m.loader.Swap(nil) != nil {
+	if m.current.Swap(nil) != nil {
 		m.vm.callers.Renew()
 	}
 }

@@ -28,7 +28,7 @@ func (o *overload) resolve(t *machine.Thread, owner *Class) (*Method, error) {
 		return m, nil
 	}
 	m := &Method{
-		owner: owner, method: t.VM().Heap.MethodOf(o.def), result: heap.KindOf(string(classfile.ReturnType(o.def.Descriptor()))),
+		owner: owner, method: t.VM().Heap.MethodOf(o.def), isGeneric: o.def.Member().Signature() != "", result: heap.KindOf(string(classfile.ReturnType(o.def.Descriptor()))),
 		hasReceiver: o.hasReceiver(), constructs: o.isConstructor(),
 	}
 	for param := range classfile.ParamTypes(o.def.Descriptor()) {
@@ -111,12 +111,11 @@ func (c *Class) inherits(m *loader.Method) bool {
 		(own || m.Name() != constructorName && (!m.IsStatic() || !m.Class().IsInterface()))
 }
 
-func listOverloads(overloads []*overload) string {
-	lines := make([]string, len(overloads))
-	for i, o := range overloads {
-		lines[i] = "\n\t" + o.String()
+func namesOf(overloads []*overload) (names []string) {
+	for _, o := range overloads {
+		names = append(names, o.String())
 	}
-	return strings.Join(lines, "")
+	return names
 }
 
 // String is the name by which the method can be asked for.
@@ -124,10 +123,7 @@ func (o *overload) String() string { return classfile.DecodeString(o.def.Name() 
 
 func (c *Class) noSuchMethod(name, sort string) error {
 	bare, _, _ := strings.Cut(name, "(")
-	if others := c.overloadsOf(bare); len(others) > 0 {
-		return fmt.Errorf("%s has no %smethod %s; it has:%s", c, sort, name, listOverloads(others))
-	}
-	return fmt.Errorf("%s has no %smethod %s", c, sort, name)
+	return &MemberError{Class: c.String(), Member: name, Candidates: namesOf(c.overloadsOf(bare)), sort: sort + "method"}
 }
 
 // A candidate is a method that can take a call's arguments.
@@ -141,12 +137,18 @@ func (c candidate) phase() fit {
 	if len(c.fits) == 0 {
 		return exact
 	}
-	return slices.Max(c.fits).phase()
+	phase := slices.Max(c.fits).phase()
+	if phase == adapted && c.gathers() {
+		return adaptedAndGathered
+	}
+	return phase
 }
+
+func (c candidate) gathers() bool { return slices.Contains(c.fits, gathered) }
 
 // suitsAsWellAs is the "more specific" of JLS §15.12.2.5, for methods of one phase.
 func (c candidate) suitsAsWellAs(other candidate) bool {
-	gather := c.phase() == gathered
+	gather := c.gathers()
 	for i, f := range c.fits {
 		mine, theirs := c.method.param(i, gather), other.method.param(i, gather)
 		if f > other.fits[i] || f == other.fits[i] && f != gathered && !mine.IsSubtypeOf(theirs) {
@@ -164,7 +166,7 @@ func (c *Class) choose(t *machine.Thread, name string, hasReceiver bool, args []
 	}
 	switch {
 	case len(found) == 0 && name == constructorName:
-		return nil, fmt.Errorf("%s has no constructor that Go code can call", c)
+		return nil, &MemberError{Class: c.String(), Member: name}
 	case len(found) == 0:
 		return nil, c.noSuchMethod(name, staticOrInstance(!hasReceiver)+" ")
 	case len(found) == 1:
@@ -177,9 +179,8 @@ func (c *Class) choose(t *machine.Thread, name string, hasReceiver bool, args []
 		if next.method, refusals[i] = o.resolve(t, c); refusals[i] == nil {
 			_, next.fits, refusals[i] = next.method.arrange(t, args)
 		}
-		_, mismatched := refusals[i].(*mismatch) //nolint:errorlint // never wrapped
 		switch err := refusals[i]; {
-		case mismatched || errors.Is(err, loader.ErrLinkage): // the types of an overload may be from a jar that is optional
+		case isMismatch(err) || errors.Is(err, loader.ErrLinkage): // the types of an overload may be from a jar that is optional
 		case err != nil:
 			return nil, err
 		case len(best) == 0 || next.phase() < best[0].phase():
@@ -193,7 +194,7 @@ func (c *Class) choose(t *machine.Thread, name string, hasReceiver bool, args []
 		for i, o := range found {
 			fmt.Fprintf(&text, "\n\t%s: %v", o, refusals[i])
 		}
-		return nil, fmt.Errorf("no %s.%s takes (%s):%s", c, name, describeAll(args), &text)
+		return nil, mismatchf("no %s.%s takes (%s):%s", c, name, describeAll(args), &text)
 	}
 	var unbeaten []*overload
 	for _, one := range best {
@@ -202,7 +203,7 @@ func (c *Class) choose(t *machine.Thread, name string, hasReceiver bool, args []
 		}
 	}
 	if len(unbeaten) != 1 {
-		return nil, fmt.Errorf("%s.%s(%s) is ambiguous; name one of:%s", c, name, describeAll(args), listOverloads(unbeaten))
+		return nil, &AmbiguityError{c.String(), name, namesOf(unbeaten), "(" + describeAll(args) + ")"}
 	}
 	return unbeaten[0].resolve(t, c)
 }

@@ -1,13 +1,18 @@
 package interp
 
 import (
+	"cmp"
+	"context"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/gojvm/gojvm/interp/internal/callers"
 	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/machine"
 )
 
 // As converts a Java value to a Go type. It takes the results of a call as they
@@ -15,46 +20,132 @@ import (
 //
 //	n, err := interp.As[int](list.Call(ctx, "size"))
 //
-// T is a boolean, number or string type, a slice of or pointer to any such T,
-// [Value], *[Class] or any. Arrays are copied. A value that does not fit is an
-// error, and null fits only where nil or a Value does. For any, the result is the
-// Go type most like the Java one, or the Value itself if there is none.
+// The package's documentation lists the types that T can be. A value that does not fit is a
+// [*MismatchError], and null fits only where nil or a Value does. For any, the result is the Go
+// type most like that of a primitive, a string or an array, and else the Value itself.
+//
+// To read a collection or a bean runs Java code, which nothing cancels: see [Convert].
 func As[T any](v Value, err error) (result T, _ error) {
 	if err != nil {
 		return result, err
 	}
-	var ok bool
-	switch v.kind { // the commonest cases, without reflection
-	case heap.KindInt:
-		if result, ok = any(int32(v.bits)).(T); !ok {
-			result, ok = any(int(v.bits)).(T)
+	return export[T](exporter{}, v)
+}
+
+// Convert is like [As], and runs what Java code it needs as a call with ctx. That includes
+// the later use of a result that is a sequence, a reader or a writer.
+func Convert[T any](ctx context.Context, v Value) (T, error) { return export[T](exporter{ctx: ctx}, v) }
+
+func export[T any](ex exporter, v Value) (result T, _ error) {
+	switch to := any(&result).(type) { // the commonest cases, without reflection
+	case *int32:
+		if v.kind == heap.KindInt {
+			*to = int32(v.bits)
+			return result, nil
 		}
-	case heap.KindLong:
-		result, ok = any(v.bits).(T)
-	case heap.KindBoolean:
-		result, ok = any(v.bits != 0).(T)
-	}
-	if ok {
+	case *int:
+		if v.kind == heap.KindInt {
+			*to = int(v.bits)
+			return result, nil
+		}
+	case *int64:
+		if v.kind == heap.KindLong {
+			*to = v.bits
+			return result, nil
+		}
+	case *bool:
+		if v.kind == heap.KindBoolean {
+			*to = v.bits != 0
+			return result, nil
+		}
+	case *float64:
+		if v.kind == heap.KindDouble {
+			*to = math.Float64frombits(uint64(v.bits))
+			return result, nil
+		}
+	case *Value:
+		*to = v
 		return result, nil
 	}
 	converted := new(T)
-	if err := v.store(reflect.ValueOf(converted).Elem(), 0); err != nil {
+	ex.vm = v.vm
+	if err := ex.store(v, reflect.ValueOf(converted).Elem()); err != nil {
 		return result, err
 	}
 	return *converted, nil
 }
 
+// An exporter converts Java values to Go.
+type exporter struct {
+	vm  *VM
+	ctx context.Context // nil if none was given
+	t   *machine.Thread // nil until Java code has to run
+	// inObject says that the value is part of a collection or struct, where any takes collections apart too.
+	inObject bool
+	// bound says that null is the zero of what has no nil, since the types of gojvm bind allow no other.
+	bound bool
+	depth int
+}
+
+// inJava runs body with a thread, on which it can call the methods of v.
+func (ex exporter) inJava(v Value, body func(exporter, *jdkCalls) error) error {
+	run := func(t *machine.Thread) (Value, error) {
+		ex.t = t
+		calls := &jdkCalls{t: t}
+		err := body(ex, calls)
+		return Value{}, cmp.Or(calls.err, err)
+	}
+	if ex.t != nil {
+		_, err := run(ex.t)
+		return err
+	}
+	ctx := ex.ctx
+	if ctx == nil {
+		ctx = callers.Current(ex.vm.machine)
+	}
+	_, err := ex.vm.visit(ctx, v.ref.Class(), run)
+	return err
+}
+
+// uncancelled is for closing things.
+func (ex exporter) uncancelled() exporter {
+	if ex.ctx != nil {
+		ex.ctx = context.WithoutCancel(ex.ctx)
+	}
+	return ex
+}
+
 // store sets a Go variable, which is zero, to v.
-func (v Value) store(to reflect.Value, depth int) error {
+func (ex exporter) store(v Value, to reflect.Value) error {
 	kind := to.Kind()
-	switch {
-	case depth > maxNesting:
-		return errTooDeep
+	switch ex.depth++; {
+	case ex.depth > maxNesting+1:
+		return mismatchf(tooDeep)
 	case to.Type() == reflect.TypeFor[Value]():
 		to.Set(reflect.ValueOf(v))
 		return nil
-	case v.IsNull() && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Interface):
-		return nil
+	case kind == reflect.Struct && reflect.PointerTo(to.Type()).Implements(reflect.TypeFor[objectHolder]()):
+		return ex.storeObject(v, to)
+	case v.IsNull():
+		return ex.storeNull(to)
+	case kind == reflect.Interface && to.NumMethod() == 0:
+		typ, err := ex.likeness(v)
+		if err != nil {
+			return err
+		}
+		if typ != nil {
+			natural := reflect.New(typ).Elem()
+			ex.depth--
+			err = ex.store(v, natural)
+			to.Set(natural)
+			return err
+		}
+	}
+	if v.ref != nil && isOptional(v.ref.Class()) {
+		ex.inObject = true
+		return ex.store(v.content(), to)
+	}
+	switch {
 	case to.Type() == reflect.TypeFor[*Class]():
 		if v.ref != nil && v.ref.Class() == v.vm.machine.Mirror(v.ref.Class()).Class() {
 			to.Set(reflect.ValueOf(v.vm.classOf(heap.ClassOfMirror(v.ref))))
@@ -62,23 +153,39 @@ func (v Value) store(to reflect.Value, depth int) error {
 		}
 	case kind == reflect.Pointer:
 		to.Set(reflect.New(to.Type().Elem()).Convert(to.Type()))
-		return v.store(to.Elem(), depth+1)
-	case kind == reflect.Interface && to.NumMethod() == 0:
-		natural := reflect.New(v.likeness()).Elem()
-		err := v.store(natural, depth)
-		to.Set(natural)
-		return err
-	case kind == reflect.String && v.isString():
+		return ex.store(v, to.Elem())
+	case kind == reflect.String && v.isString() && to.Type() != reflect.TypeFor[Decimal]():
 		return v.storeString(to)
 	case kind == reflect.Slice && v.ref != nil && v.ref.Class().Component != nil:
-		return v.storeArray(to, depth)
+		return ex.storeArray(v.ref, to)
 	}
 	n, _, isNumber := v.number()
 	switch {
-	case !isNumber:
-		return mismatchf("%s does not fit %s", v.describe(), to.Type())
-	case !n.store(to):
+	case isNumber && n.store(to):
+		return nil
+	case isNumber && n.storeBig(to):
+		return nil
+	case isNumber:
 		return mismatchf("%v does not fit %s", n, to.Type())
+	}
+	if err := ex.adapt(v, to); err != errNoAdapter { //nolint:errorlint // never wrapped
+		return err
+	}
+	return mismatchf("%s does not fit %s", v.describe(), to.Type())
+}
+
+func (ex exporter) storeNull(to reflect.Value) error {
+	switch to.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Interface, reflect.Map, reflect.Func:
+		return nil
+	}
+	if !ex.bound || ex.t == nil && ex.depth == 1 { // a result has an error to say it with
+		return &MismatchError{Reason: "null does not fit " + to.Type().String(), null: true}
+	}
+	if to.Type() == reflect.TypeFor[string]() {
+		to.SetString(NullString)
+	} else if to.Kind() != reflect.String && to.Kind() != reflect.Struct {
+		return mismatchf("null does not fit %s", to.Type())
 	}
 	return nil
 }
@@ -93,35 +200,37 @@ func (v Value) storeString(to reflect.Value) error {
 	return nil
 }
 
-func (v Value) storeArray(to reflect.Value, depth int) error {
-	n, kind := v.ref.Len(), v.ref.Class().Component.Kind
+func (ex exporter) storeArray(array *heap.Object, to reflect.Value) error {
+	n, kind := array.Len(), array.Class().Component.Kind
 	to.Set(reflect.MakeSlice(to.Type(), n, n))
 	if kind == heap.KindByte && to.Type().Elem().Kind() == reflect.Uint8 {
-		copy(to.Bytes(), v.ref.Bytes())
+		copy(to.Bytes(), array.Bytes())
 		return nil
 	}
 	for i := range n {
-		if err := v.vm.wrap(v.ref.Element(i).Load(kind), kind).store(to.Index(i), depth+1); err != nil {
-			return inElement(err, i)
+		if err := ex.store(ex.vm.wrap(array.Element(i).Load(kind), kind), to.Index(i)); err != nil {
+			return inPart(err, "element %d", i)
 		}
 	}
 	return nil
 }
 
-// likeness is the Go type most like that of v, which is not null.
-func (v Value) likeness() reflect.Type {
+// likeness is the Go type most like that of v, which is not null. It is nil for an Optional that is to be opened.
+func (ex exporter) likeness(v Value) (reflect.Type, error) {
 	if n, _, ok := v.number(); ok {
-		return goTypeOf(n.kind)
+		return goTypeOf(n.kind), nil
 	}
 	switch component := v.ref.Class().Component; {
 	case v.isString():
-		return reflect.TypeFor[string]()
+		return reflect.TypeFor[string](), nil
+	case component == nil && ex.inObject:
+		return ex.likenessOfObject(v)
 	case component == nil:
-		return reflect.TypeFor[Value]()
+		return reflect.TypeFor[Value](), nil
 	case component.Kind == heap.KindByte:
-		return reflect.TypeFor[[]byte]()
+		return reflect.TypeFor[[]byte](), nil
 	default:
-		return reflect.SliceOf(goTypeOf(component.Kind))
+		return reflect.SliceOf(goTypeOf(component.Kind)), nil
 	}
 }
 

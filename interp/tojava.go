@@ -1,8 +1,8 @@
 package interp
 
 import (
-	"fmt"
 	"reflect"
+	"time"
 	"unicode/utf8"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -18,31 +18,17 @@ const (
 	boxed
 	narrowed
 	gathered // into the array of a variadic method
+	// adapted is for what has no like in the Java language, only in its library. Coming
+	// last, it never changes which overload the other conversions pick.
+	adapted
+	adaptedAndGathered
 )
 
 func (f fit) phase() fit { return f - f%boxed }
 
-// maxNesting is Java's limit on the dimensions of an array. It also ends the conversion of a cycle.
-const maxNesting = 255
-
-// A mismatch says why a value cannot be converted. Other errors of a conversion are the machine's.
-type mismatch struct{ text string }
-
-func (m *mismatch) Error() string { return m.text }
-
-func mismatchf(format string, args ...any) error { return &mismatch{fmt.Sprintf(format, args...)} }
-
-// inPlace adds to a mismatch where it is.
-func inPlace(err error, format string, args ...any) error {
-	if m, ok := err.(*mismatch); ok { //nolint:errorlint // never wrapped
-		return mismatchf("%s: %s", fmt.Sprintf(format, args...), m.text)
-	}
-	return err
-}
-
 // toJava converts x to a value of a declared type. The interpreter trusts its
 // operands, so this is the one way in for what comes from Go.
-func (vm *VM) toJava(t *machine.Thread, x any, to *heap.Class) (heap.Value, error) {
+func (vm *VM) toJava(t *machine.Thread, x any, from *heap.Class, to javaType) (heap.Value, error) {
 	switch x := x.(type) { // the commonest cases, without reflection
 	case int:
 		if to.Kind == heap.KindLong || to.Kind == heap.KindInt && x == int(int32(x)) {
@@ -60,63 +46,111 @@ func (vm *VM) toJava(t *machine.Thread, x any, to *heap.Class) (heap.Value, erro
 		if to.Kind == heap.KindDouble {
 			return heap.Double(x), nil
 		}
+	case string:
+		if to.Class == vm.machine.StringClass() {
+			v, _, err := importer{vm: vm, t: t}.text(x, to.Class)
+			return v, err
+		}
+	case interface{ object() Object }:
+		if reflect.TypeOf(x).Kind() != reflect.Pointer && x.object().ref.InstanceOf(to.Class) {
+			return heap.Ref(x.object().ref), nil
+		}
 	case Value:
-		if x.vm == vm && x.ref.InstanceOf(to) {
+		if x.vm == vm && x.ref.InstanceOf(to.Class) {
 			return heap.Ref(x.ref), nil
 		}
 	}
-	v, _, err := importer{vm: vm, t: t}.convert(reflect.ValueOf(x), to)
+	v, _, err := importer{vm: vm, t: t, from: from}.convert(reflect.ValueOf(x), to)
 	return v, err
 }
 
-// fitOf says how toJava would fare, and makes nothing.
-func (vm *VM) fitOf(t *machine.Thread, x any, to *heap.Class) (fit, error) {
-	_, f, err := importer{vm: vm, t: t, trial: true}.convert(reflect.ValueOf(x), to)
-	return f, err
-}
-
+// An importer converts Go values to Java.
 type importer struct {
-	vm    *VM
-	t     *machine.Thread
-	trial bool
-	depth int
+	vm   *VM
+	t    *machine.Thread
+	from *heap.Class // whose loader finds the classes that bound types name
+	// A trial says how a conversion would fare, and makes nothing. In that of
+	// a placeholder, which stands for the elements of an empty slice, only the type counts.
+	trial, placeholder bool
+	depth              int
 }
 
-var errTooDeep = mismatchf("the value is nested more than %d deep", maxNesting)
-
-func (im importer) convert(x reflect.Value, to *heap.Class) (heap.Value, fit, error) {
+func (im importer) convert(x reflect.Value, to javaType) (heap.Value, fit, error) {
 	if im.depth++; im.depth > maxNesting {
-		return heap.Value{}, 0, errTooDeep
+		return heap.Value{}, 0, mismatchf(tooDeep)
 	}
 	if x.Kind() == reflect.Interface {
 		x = x.Elem()
 	}
-	if !x.IsValid() || (x.Kind() == reflect.Pointer || x.Kind() == reflect.Func) && x.IsNil() {
-		return im.value(Value{}, to)
+	switch {
+	case to.erasure != nil:
+		return im.forVariable(x, to)
+	case x.Kind() == reflect.Pointer && x.IsNil() && isOptional(to.Class):
+		v, err := im.optional(reflect.Value{}, to)
+		return v, exact, err
+	case !x.IsValid() || (x.Kind() == reflect.Pointer || x.Kind() == reflect.Func) && x.IsNil():
+		return im.value(Value{}, to.Class)
 	}
-	if n, ok := goNumber(x); ok {
-		return im.number(n, to)
+	v, f, err := im.direct(x, to)
+	if isMismatch(err) && !isTooDeep(err) {
+		if v, rank, err := im.adapt(x, to); err != errNoAdapter { //nolint:errorlint // never wrapped
+			return v, adapted + rank, err
+		}
 	}
-	switch x.Type() {
-	case reflect.TypeFor[Value]():
-		return im.value(x.Interface().(Value), to)
-	case reflect.TypeFor[*Class]():
-		c := x.Interface().(*Class)
-		return im.value(c.vm.object(c.vm.machine.Mirror(c.class)), to)
+	return v, f, err
+}
+
+// forVariable converts to a type variable whose value is known. The overload
+// is chosen by the variable's erasure, which also takes what the value does not.
+func (im importer) forVariable(x reflect.Value, to javaType) (heap.Value, fit, error) {
+	first, second := to, javaType{Class: to.erasure}
+	if first.erasure = nil; im.trial {
+		first, second = second, first
+	}
+	v, f, err := im.convert(x, first)
+	if !isMismatch(err) || isTooDeep(err) {
+		return v, f, err
+	}
+	if v, f, other := im.convert(x, second); !isMismatch(other) {
+		return v, max(f, adapted), other
+	}
+	return v, f, err
+}
+
+// direct converts what has its like in the Java language.
+func (im importer) direct(x reflect.Value, to javaType) (heap.Value, fit, error) {
+	if n, ok := goNumber(x); ok && (!to.isElement || x.Type() != reflect.TypeFor[time.Duration]() || to.Class != im.vm.machine.ObjectClass()) {
+		return im.number(n, to.Class)
+	}
+	if x.Type().NumMethod() > 0 && (x.Kind() != reflect.Pointer || x.Type() == reflect.TypeFor[*Class]()) {
+		switch own := x.Interface().(type) {
+		case Value:
+			return im.value(own, to.Class)
+		case *Class:
+			return im.value(own.vm.object(own.vm.machine.Mirror(own.class)), to.Class)
+		case interface{ object() Object }:
+			return im.value(own.object().Value(), to.Class)
+		case Bound:
+			return im.bound(x, own.JavaClass(), to)
+		case Decimal:
+			return misfit(x.Type(), to.Class)
+		}
 	}
 	switch x.Kind() {
 	case reflect.String:
-		return im.text(x.String(), to)
+		return im.text(x.String(), to.Class)
 	case reflect.Slice, reflect.Array:
-		return im.array(x, to)
+		if !to.isElement || to.Component != nil || x.Type().Elem().Kind() == reflect.Uint8 {
+			return im.array(x, to)
+		}
 	case reflect.Func:
-		return im.function(x, to)
+		return im.function(x, to, false)
 	case reflect.Pointer:
 		return im.convert(x.Elem(), to)
 	case reflect.Uint, reflect.Uint64, reflect.Uintptr:
-		return misfit(x.Uint(), to)
+		return misfit(x.Uint(), to.Class)
 	}
-	return misfit(x.Type(), to)
+	return misfit(x.Type(), to.Class)
 }
 
 func misfit(what any, to *heap.Class) (heap.Value, fit, error) {
@@ -184,6 +218,9 @@ func (im importer) wrappedKind(n number, to *heap.Class) heap.Kind {
 
 func (im importer) text(s string, to *heap.Class) (heap.Value, fit, error) {
 	m := im.vm.machine
+	if s == NullString {
+		return im.value(Value{}, to)
+	}
 	if !utf8.ValidString(s) {
 		return heap.Value{}, 0, mismatchf("the string is not UTF-8; pass it as a []byte")
 	}
@@ -201,18 +238,19 @@ func (im importer) text(s string, to *heap.Class) (heap.Value, fit, error) {
 	return heap.Ref(m.NewString(s)), exact, im.t.Charge(uintptr(len(s)))
 }
 
-func (im importer) array(x reflect.Value, to *heap.Class) (v heap.Value, worst fit, err error) {
-	class := to
+func (im importer) array(x reflect.Value, to javaType) (v heap.Value, worst fit, err error) {
+	array := to
 	if to.Component == nil {
-		if class = im.likeness(x, x.Type(), 0); class == nil || !class.IsSubtypeOf(to) {
-			return misfit(x.Type(), to)
+		if array = (javaType{Class: im.likeness(x, x.Type(), 0)}); array.Class == nil || !array.IsSubtypeOf(to.Class) {
+			return misfit(x.Type(), to.Class)
 		}
 	}
-	component, element := class.Component, x.Type().Elem()
+	class, component, element := array.Class, array.component(), x.Type().Elem()
 	if x.Len() == 0 && element.Kind() != reflect.Interface && element != reflect.TypeFor[Value]() {
-		probe := importer{im.vm, im.t, true, im.depth} // the type must decide
+		probe := im
+		probe.trial, probe.placeholder = true, true
 		if _, worst, err = probe.convert(reflect.Zero(element), component); err != nil {
-			return misfit(x.Type(), to)
+			return misfit(x.Type(), to.Class)
 		}
 	}
 	sameKind := primitiveOf(element.Kind()) == component.Kind
@@ -231,20 +269,13 @@ func (im importer) array(x reflect.Value, to *heap.Class) (v heap.Value, worst f
 	for i := range x.Len() {
 		converted, f, err := im.convert(x.Index(i), component)
 		if err != nil {
-			return v, 0, inElement(err, i)
+			return v, 0, inPart(err, "element %d", i)
 		}
 		if worst = max(worst, f); !im.trial {
 			v.Ref.Element(i).Store(component.Kind, converted)
 		}
 	}
 	return v, worst, nil
-}
-
-func inElement(err error, i int) error {
-	if err == errTooDeep { //nolint:errorlint // never wrapped
-		return err
-	}
-	return inPlace(err, "element %d", i)
 }
 
 // likeness is the Java type most like a Go one, for a parameter that does not say
@@ -258,7 +289,7 @@ func (im importer) likeness(x reflect.Value, typ reflect.Type, depth int) *heap.
 		return m.Primitive(primitiveOf(kind))
 	case kind >= reflect.Int && kind <= reflect.Uintptr:
 		return m.Primitive(heap.KindInt)
-	case kind == reflect.String:
+	case kind == reflect.String && typ != reflect.TypeFor[Decimal]() && !typ.Implements(reflect.TypeFor[Bound]()):
 		return m.StringClass()
 	case kind != reflect.Slice && kind != reflect.Array:
 		return m.ObjectClass()

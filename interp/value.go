@@ -2,9 +2,10 @@ package interp
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"time"
 
+	"github.com/gojvm/gojvm/interp/internal/callers"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
@@ -45,7 +46,7 @@ func (vm *VM) object(o *heap.Object) Value {
 // an array that Java code can fill, or a String whose methods can be called.
 func (vm *VM) ValueOf(ctx context.Context, x any) (Value, error) {
 	return vm.visit(ctx, nil, func(t *machine.Thread) (Value, error) {
-		v, err := vm.toJava(t, x, vm.machine.ObjectClass())
+		v, err := vm.toJava(t, x, nil, javaType{Class: vm.machine.ObjectClass()})
 		return vm.object(v.Ref), err
 	})
 }
@@ -61,8 +62,11 @@ func (v Value) Class() *Class {
 	return v.vm.classOf(v.ref.Class())
 }
 
-// String formats primitives, strings and arrays by their content, and other
-// objects as Object.toString does. It runs no Java code.
+// toStringLimit ends a toString that waits for a lock which the printing goroutine's own call holds.
+const toStringLimit = 5 * time.Second
+
+// String formats primitives, strings and arrays by their content, and calls toString on
+// other objects. If that fails or takes five seconds, the text is that of [Value.Identity].
 func (v Value) String() string {
 	switch {
 	case v.IsNull():
@@ -73,7 +77,21 @@ func (v Value) String() string {
 	if x, err := As[any](v, nil); err == nil && x != any(v) {
 		return fmt.Sprint(x)
 	}
-	return fmt.Sprintf("%s@%x", v.ref.Class(), v.ref.IdentityHash())
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(callers.Current(v.vm.machine)), toStringLimit)
+	defer cancel()
+	if text, err := v.Call(ctx, "toString()Ljava/lang/String;"); err == nil {
+		return text.String()
+	}
+	return v.Identity()
+}
+
+// Identity names an object by its class and identity hash, as in "java.util.HashMap@1b6d3586",
+// and runs no Java code. For null or a primitive it is the same as String.
+func (v Value) Identity() string {
+	if v.ref == nil {
+		return v.String()
+	}
+	return fmt.Sprintf("%s@%x", v.Class(), v.ref.IdentityHash())
 }
 
 func (v Value) isString() bool { return v.ref != nil && v.ref.Class() == v.vm.machine.StringClass() }
@@ -114,5 +132,5 @@ func (v Value) Set(ctx context.Context, name string, x any) error {
 }
 
 func (v Value) notAnObject(member string) error {
-	return errors.New(v.describe() + " has no member " + member)
+	return &MemberError{Class: v.describe(), Member: member}
 }

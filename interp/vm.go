@@ -33,6 +33,7 @@ type VM struct {
 	main    atomic.Pointer[machine.Thread] // the thread that booted the VM, until Run takes it
 
 	natives   map[string]callback
+	members   memberTable // of bindings
 	goErrors  goErrors
 	watches   watches
 	lastStack atomic.Pointer[describedStack]

@@ -104,7 +104,7 @@ func (f formatter) elements(ctx context.Context, array interp.Value, depth int) 
 
 func (f formatter) object(ctx context.Context, v interp.Value) string {
 	if !f.toString {
-		return v.String()
+		return v.Identity()
 	}
 	ctx, cancel := context.WithTimeout(ctx, toStringTimeout)
 	defer cancel()
@@ -115,9 +115,9 @@ func (f formatter) object(ctx context.Context, v interp.Value) string {
 	}
 	text, err := v.Call(ctx, "toString()Ljava/lang/String;")
 	if thrown, ok := errors.AsType[*interp.Exception](err); ok {
-		return fmt.Sprintf("%s (toString threw %s)", v, thrown.Class)
+		return fmt.Sprintf("%s (toString threw %s)", v.Identity(), thrown.Class)
 	} else if err != nil {
-		return fmt.Sprintf("%s (toString: %v)", v, err)
+		return fmt.Sprintf("%s (toString: %v)", v.Identity(), err)
 	}
 	return text.String()
 }

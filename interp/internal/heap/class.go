@@ -52,6 +52,8 @@ type Class struct {
 	Initialized atomic.Bool
 	// Runtime is the machine's own state for the class.
 	Runtime atomic.Value
+	// Host is that of the embedding API.
+	Host atomic.Value
 
 	Fields  []Field
 	methods []atomic.Pointer[Method]

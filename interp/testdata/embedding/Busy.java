@@ -4,6 +4,7 @@ import java.util.concurrent.*;
 /** Starts threads in the ways that libraries do, and works until it is asked to stop. */
 public class Busy {
     static volatile boolean asked, sawInterrupt, cleanedUp;
+    static Timer timer; // whose thread would end if it were collected
 
     static String work(Runnable ready, boolean fail) {
         for (ready.run(); !asked; ) sawInterrupt |= Thread.currentThread().isInterrupted();
@@ -28,7 +29,8 @@ public class Busy {
         stubborn.start();
         Executors.newFixedThreadPool(1).execute(ready);
         Executors.newScheduledThreadPool(1).schedule(ready, 1, TimeUnit.MILLISECONDS);
-        new Timer().schedule(new TimerTask() { public void run() { ready.run(); } }, 1);
+        timer = new Timer();
+        timer.schedule(new TimerTask() { public void run() { ready.run(); } }, 1);
         List<Thread> threads = new ArrayList<>();
         while (threads.size() < 5) threads.add(started.take());
         return threads;
