@@ -11,7 +11,7 @@ apidiff := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 # The real programs that the slow tests and the benchmarks run.
 REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framework-java libguava-java \
 	libjackson2-databind-java libh2-java libclojure-java librhino-java libeclipse-jdt-core-java \
-	libbyte-buddy-java libasm-java scala-library
+	libbyte-buddy-java libasm-java scala-library postgresql
 
 .PHONY: build run test race e2e lint cross api bench bench-short pgo jdk real-programs clean
 
@@ -45,8 +45,11 @@ lint: bin/golangci-lint
 
 # Running Java needs Linux; the libraries and the static commands do not.
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
+# Package interp compiles everywhere. This adds a processor of 32 bits.
+INTERP_PLATFORMS := linux/386
 cross:
 	for p in $(PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off -o /dev/null ./cmd/gojvm || exit; done
+	for p in $(PLATFORMS) $(INTERP_PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off ./interp ./interp/jdbc ./examples/... || exit; done
 
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff

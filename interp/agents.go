@@ -1,3 +1,5 @@
+//go:build linux && (amd64 || arm64)
+
 package interp
 
 import (
@@ -36,8 +38,4 @@ func (c *Config) openAgents() ([]instrument.Jar, error) {
 	return jars, nil
 }
 
-// ServeAttach reads one request of HotSpot's attach protocol from a tool, such as jstack
-// or one that loads an agent, and writes the reply. The caller then closes the connection.
-//
-// A tool can run any code in the VM. The socket, and who may use it, are the caller's affair.
-func (vm *VM) ServeAttach(tool io.ReadWriter) error { return attach.Serve(vm.machine, tool) }
+func (vm *VM) serveAttach(tool io.ReadWriter) error { return attach.Serve(vm.machine, tool) }

@@ -1,19 +1,18 @@
 package interp
 
 import (
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/packed"
 	"github.com/gojvm/gojvm/interp/internal/machine"
-	"github.com/gojvm/gojvm/interp/internal/natives/management"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -145,35 +144,29 @@ func (c *Config) patches() map[string][]string {
 	}
 }
 
-// properties returns the system properties by which the class library learns of the options.
-func (c *Config) properties() map[string]string {
-	properties := map[string]string{}
-	if c.ClassPath != "" && c.FS == nil {
-		properties["java.class.path"] = strings.Join(classpath.ExpandList(c.ClassPath), string(os.PathListSeparator))
+// PackedConfig returns the configuration of a VM that runs on what "gojvm pack --assets" has
+// written to the folder dir of fsys, with the options that it was given. Set more before [New].
+//
+//	//go:embed all:assets
+//	var assets embed.FS
+//
+//	config, err := interp.PackedConfig(assets, "assets")
+func PackedConfig(fsys fs.FS, dir string) (Config, error) {
+	m, err := packed.ReadManifest(fsys, dir)
+	if err != nil {
+		return Config{}, err
 	}
-	for key, value := range map[string]string{
-		"jdk.boot.class.path.append": c.BootClassPath,
-		"jdk.module.path":            c.guestPath(c.Modules.Path),
-		"jdk.module.upgrade.path":    c.Modules.UpgradePath,
-		"jdk.module.main":            c.Modules.Main,
-		"jdk.module.limitmods":       strings.Join(c.Modules.Limit, ","),
-	} {
-		if value != "" {
-			properties[key] = value
-		}
+	for i, name := range m.ClassPath {
+		m.ClassPath[i] = path.Join(dir, name)
 	}
-	added := c.Modules.Add
-	if management.WantsAgent(c.Properties) {
-		added = append(slices.Clip(added), management.AgentModule)
+	c := Config{
+		FS: fsys, JavaHome: path.Join(dir, packed.JDK), ClassPath: strings.Join(m.ClassPath, string(os.PathListSeparator)),
+		Properties: map[string]string{}, InputArguments: m.Options, Preview: m.Preview, MaxHeap: m.MaxHeap, StackSize: m.StackSize, SystemAssertions: m.SystemAssertions,
+		Modules: Modules{Add: m.AddModules, AddOpens: m.AddOpens, AddExports: m.AddExports, AddReads: m.AddReads, EnableNativeAccess: m.EnableNativeAccess},
 	}
-	for option, values := range map[string][]string{
-		"addmods": added, "addopens": c.Modules.AddOpens, "addexports": c.Modules.AddExports,
-		"addreads": c.Modules.AddReads, "enable.native.access": c.Modules.EnableNativeAccess,
-	} {
-		for i, value := range values {
-			properties[fmt.Sprintf("jdk.module.%s.%d", option, i)] = value
-		}
+	maps.Copy(c.Properties, m.Properties)
+	for _, a := range m.Assertions {
+		c.Assertions = append(c.Assertions, Assertion(a))
 	}
-	maps.Copy(properties, c.Properties)
-	return properties
+	return c, nil
 }

@@ -1,9 +1,6 @@
+//go:build amd64 || arm64
+
 package goruntime
-
-import "unsafe"
-
-// A Type tells the collector which words of an allocation are pointers. It is nil if none is.
-type Type unsafe.Pointer
 
 // Goroutine identifies the calling goroutine, for as long as that runs.
 //

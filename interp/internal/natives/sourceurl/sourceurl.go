@@ -9,6 +9,7 @@
 package sourceurl
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -34,6 +35,13 @@ type table struct {
 	bases  map[weakSource]string
 	served map[string][]weakSource // by base, oldest first
 	serial int
+	// guestFiles has the sources of Config.FS, by the paths at which Java code can open them.
+	guestFiles map[*classpath.Source]string
+}
+
+// SetGuestFiles must precede the boot.
+func SetGuestFiles(vm *machine.VM, files map[*classpath.Source]string) {
+	machine.Shared[table](vm).guestFiles = files
 }
 
 // JavaCanRead reports whether the class library could open a source by itself.
@@ -46,8 +54,9 @@ func Location(vm *machine.VM, s *classpath.Source) string {
 	if s.Kind() == classpath.Module {
 		return s.Location()
 	}
-	base := machine.Shared[table](vm).baseOf(s, false)
-	if s.Kind() == classpath.Jar && JavaCanRead(s) {
+	tb := machine.Shared[table](vm)
+	base := tb.baseOf(s, false)
+	if s.Kind() == classpath.Jar && (JavaCanRead(s) || tb.guestFiles[s] != "") {
 		return base[len("jar:") : len(base)-len("!/")]
 	}
 	return base
@@ -93,7 +102,7 @@ func (tb *table) baseOf(s *classpath.Source, serve bool) string {
 }
 
 func (tb *table) newBase(s *classpath.Source) string {
-	file := s.File()
+	file := cmp.Or(s.File(), tb.guestFiles[s])
 	if file == "" {
 		tb.serial++
 		return fmt.Sprintf("jar:%s:/%d/%s!/", Protocol, tb.serial, url.PathEscape(s.Location()))
