@@ -9,9 +9,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojvm/gojvm/internal/boundshop"
 	"github.com/gojvm/gojvm/internal/testjdk"
 	"github.com/gojvm/gojvm/interp"
 )
+
+func widen(n int32, err error) (int, error) { return int(n), err }
 
 // BenchmarkCallFromGo compares calls of a trivial static method with a lookup in a Go map.
 func BenchmarkCallFromGo(b *testing.B) {
@@ -19,7 +22,7 @@ func BenchmarkCallFromGo(b *testing.B) {
 		public static int add(int a, int b) { return a + b; }
 		public static int apply(java.util.function.IntBinaryOperator f, int a, int b) { return f.applyAsInt(a, b); }
 	}`})
-	vm, err := interp.New(interp.Config{ClassPath: classes})
+	vm, err := interp.New(interp.Config{ClassPath: classes + ":" + testjdk.Default(b).CompileDir(b, "../internal/boundshop/testdata")})
 	require.NoError(b, err)
 	defer vm.Close()
 	ctx := context.Background()
@@ -30,6 +33,8 @@ func BenchmarkCallFromGo(b *testing.B) {
 	operator, err := vm.Class(ctx, "java.util.function.IntBinaryOperator")
 	require.NoError(b, err)
 	addInGo, err := operator.Implement(ctx, func(a, b int) int { return a + b })
+	require.NoError(b, err)
+	shop, err := boundshop.NewShop(ctx, vm)
 	require.NoError(b, err)
 	cancellable := b.Context()
 
@@ -44,6 +49,9 @@ func BenchmarkCallFromGo(b *testing.B) {
 		successor func(int) (int, error)
 	}{
 		{"map", func(i int) (int, error) { return successors[keys[i]], nil }},
+		{"bound", func(i int) (int, error) { return widen(boundshop.ShopSum(ctx, vm, int32(i), 1)) }},
+		{"bound-cancellable", func(i int) (int, error) { return widen(boundshop.ShopSum(cancellable, vm, int32(i), 1)) }},
+		{"bound-instance", func(i int) (int, error) { return widen(shop.ReadByte_(ctx, int32(i), 1, 0)) }},
 		{"prepared", func(i int) (int, error) { return interp.As[int](add.Call(ctx, i, 1)) }},
 		{"by-name", func(i int) (int, error) { return interp.As[int](trivial.Call(ctx, "add", i, 1)) }},
 		{"cancellable", func(i int) (int, error) { return interp.As[int](add.Call(cancellable, i, 1)) }},

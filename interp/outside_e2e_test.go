@@ -66,8 +66,11 @@ com.fasterxml.jackson.core.JsonParseException`, runIn(t, module, "go", "run", ".
 func TestSingleBinary(t *testing.T) {
 	testjdk.Long(t)
 	root := t.TempDir()
-	t.Setenv("GOFLAGS", "-trimpath") // so that the build cache serves each copy
-	runIn(t, copyOfCheckout(t), "examples/standalone/build", guava, filepath.Join(root, "camel"))
+	t.Setenv("GOFLAGS", "-trimpath -pgo=off") // so that the build cache serves each copy
+	t.Setenv("CGO_ENABLED", "0")
+	checkout := copyOfCheckout(t)
+	runIn(t, checkout, "go", "generate", "./examples/standalone")
+	runIn(t, checkout, "go", "build", "-o", filepath.Join(root, "camel"), "./examples/standalone")
 
 	binary, err := elf.Open(filepath.Join(root, "camel"))
 	require.NoError(t, err)

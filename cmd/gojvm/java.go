@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"runtime"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/pack"
 	"github.com/gojvm/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/interp"
@@ -38,7 +40,19 @@ func runJava(program home.Program, args []string) int {
 		return 1
 	}
 	command.Config.JavaHome = cmp.Or(command.Config.JavaHome, program.Home)
-	err = perform(command)
+	return exitStatus(perform(command))
+}
+
+// runPacked runs the program that gojvm pack has put in this executable.
+func runPacked(files fs.FS, args []string) int {
+	command, err := pack.Command(files, args, os.LookupEnv)
+	if err == nil {
+		err = perform(command)
+	}
+	return exitStatus(err)
+}
+
+func exitStatus(err error) int {
 	switch exit, isExit := errors.AsType[*interp.ExitError](err); {
 	case err == nil:
 		return 0

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"runtime"
 
@@ -17,3 +18,5 @@ func runJava(home.Program, []string) int {
 }
 
 func exit(status int) { os.Exit(status) }
+
+func runPacked(fs.FS, []string) int { return runJava(home.Program{}, nil) }

@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/gojvm/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/layout"
-	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/interp"
 )
 
@@ -101,12 +99,3 @@ func start(vm *interp.VM, program interp.Program) (stop func()) {
 }
 
 func notify(text string) { fmt.Fprintln(os.Stderr, "gojvm:", printableLines(text)) }
-
-func printableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		text := strings.TrimLeft(line, "\t")
-		lines[i] = line[:len(line)-len(text)] + printable.String(text)
-	}
-	return strings.Join(lines, "\n")
-}

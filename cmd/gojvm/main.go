@@ -7,11 +7,15 @@ import (
 	"slices"
 
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/pack"
 )
 
 func main() {
 	tuneMemory()
 	args := os.Args[1:]
+	if files := pack.OwnFiles(); files != nil {
+		exit(runPacked(files, args))
+	}
 	program, inHome := home.Running()
 	if !inHome && len(args) > 0 && isSubcommand(args[0]) {
 		os.Exit(runSubcommand(args, os.Stdout, os.Stderr))

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gojvm/gojvm/internal/printable"
 )
 
 // Exit codes of the static commands.
@@ -21,9 +24,11 @@ var errFound = errors.New("found something")
 // subcommands builds each static command, by name.
 func subcommands() map[string]func() *cobra.Command {
 	return map[string]func() *cobra.Command{
+		"bind":     bindCommand,
 		"check":    checkCommand,
 		"dump":     dumpCommand,
 		"home":     homeCommand,
+		"pack":     packCommand,
 		"relocate": relocateCommand,
 		"tree":     treeCommand,
 		"verify":   verifyCommand,
@@ -39,7 +44,10 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 	for _, build := range subcommands() {
 		root.AddCommand(build())
 	}
-	root.SetArgs(withLongFlags(args))
+	if args[0] != "pack" { // whose arguments are java's
+		args = withLongFlags(args)
+	}
+	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	switch err := root.Execute(); {
@@ -66,4 +74,13 @@ func withLongFlags(args []string) []string {
 		}
 	}
 	return args
+}
+
+func printableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		text := strings.TrimLeft(line, "\t")
+		lines[i] = line[:len(line)-len(text)] + printable.String(text)
+	}
+	return strings.Join(lines, "\n")
 }

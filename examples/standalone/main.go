@@ -1,7 +1,8 @@
-// Standalone carries java.base and Guava inside one static binary, which runs where
+// Standalone carries Guava and the JDK's classes inside one static binary, which runs where
 // no Java is installed. It turns snake_case arguments into camelCase.
 //
-//	examples/standalone/build /usr/share/java/guava.jar build/camel
+//	go generate ./examples/standalone
+//	CGO_ENABLED=0 go build -o build/camel ./examples/standalone
 //	env -i build/camel no_java_here
 package main
 
@@ -15,6 +16,9 @@ import (
 	"github.com/gojvm/gojvm/interp"
 )
 
+//go:generate go run ../../cmd/gojvm pack --assets assets -cp /usr/share/java/guava.jar
+//go:generate go run ../../cmd/gojvm bind -o guava.go -cp /usr/share/java/guava.jar com.google.common.base.CaseFormat
+
 //go:embed all:assets
 var assets embed.FS
 
@@ -25,26 +29,18 @@ func main() {
 }
 
 func printInCamelCase(ctx context.Context, names []string) error {
-	vm, err := interp.New(interp.Config{FS: assets, JavaHome: "assets/jdk", ClassPath: "assets/guava.jar"})
+	config, err := interp.PackedConfig(assets, "assets")
 	if err != nil {
-		return fmt.Errorf("%w (was this built by examples/standalone/build?)", err)
+		return err
+	}
+	vm, err := interp.New(config)
+	if err != nil {
+		return err
 	}
 	defer vm.Close()
 
-	format, err := vm.Class(ctx, "com.google.common.base.CaseFormat")
-	if err != nil {
-		return err
-	}
-	snake, err := format.Get(ctx, "LOWER_UNDERSCORE")
-	if err != nil {
-		return err
-	}
-	camel, err := format.Get(ctx, "LOWER_CAMEL")
-	if err != nil {
-		return err
-	}
 	for _, name := range names {
-		converted, err := interp.As[string](snake.Call(ctx, "to", camel, name))
+		converted, err := CaseFormat_LOWER_UNDERSCORE.To(ctx, vm, CaseFormat_LOWER_CAMEL, name)
 		if err != nil {
 			return err
 		}

@@ -147,8 +147,10 @@ func classesOr(classes *classpath.Source, all []*classpath.Source) []*classpath.
 func (l *Layout) addJar() error {
 	path := l.System.ClassPath()
 	before := len(path.Sources())
-	if err := path.AppendFile(l.opts.Jar); err != nil {
-		return err
+	if !l.opts.JarIsOnPath {
+		if err := path.AppendFile(l.opts.Jar); err != nil {
+			return err
+		}
 	}
 	sources := path.Sources()
 	root := sources[0] // if the system was made with the jar as its class path

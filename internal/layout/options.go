@@ -39,6 +39,8 @@ type Options struct {
 	// Running says that a program is to be run. A Spring Boot archive that has
 	// its launcher is then left to that, as java leaves it.
 	Running bool
+	// JarIsOnPath says that Jar is no file of the host's, but the first source of the system's class path.
+	JarIsOnPath bool
 	// Reload watches the web application; see Layout.NextReload.
 	Reload bool
 	// Waiting is told why changed files cannot be reloaded yet.
