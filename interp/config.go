@@ -53,6 +53,8 @@ type Config struct {
 	// StackSize is -Xss, in bytes. The default is 1 MB, which holds at least as many frames as on HotSpot.
 	// It limits the depth of calls: to go deeper is a StackOverflowError.
 	StackSize int64
+	// Compiler says whether and when Java is compiled to machine code.
+	Compiler Compiler
 	// Limits bound threads and allocation.
 	Limits Limits
 	// Permissions, if not nil, confine the VM's use of files, the network and processes.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/interp/internal/callers"
+	"github.com/gojvm/gojvm/interp/internal/jit"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
 	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
@@ -115,6 +116,9 @@ func (c *Config) equip(m *machine.VM) error {
 		machine.Shared[misc.Signals](m).Change = func(s syscall.Signal, d misc.Disposition) { signals(s, SignalAction(d)) }
 	}
 	*machine.Shared[lang.NativeCode](m) = lang.NativeCode{Supported: c.JNI != nil, Denied: c.Permissions != nil && !c.Permissions.NativeLibraries}
+	if err := c.Compiler.install(m); err != nil {
+		return err
+	}
 	if c.FS != nil {
 		if err := c.attachFS(m); err != nil {
 			return err
@@ -199,4 +203,21 @@ func (vm *VM) signal(s os.Signal) error {
 		return management.WriteThreadDump(vm.machine.Options.Stdout, vm.machine)
 	}
 	return vm.publicError(misc.DispatchSignal(vm.machine, number))
+}
+
+// compilerVariable names the variable of the environment that has the settings for those who work on the compiler.
+const compilerVariable = "GOJVM_COMPILER"
+
+func (c Compiler) install(m *machine.VM) error {
+	if c.Mode == Interpreted {
+		return nil
+	}
+	debug, err := jit.ParseDebug(os.Getenv(compilerVariable))
+	if err != nil {
+		return fmt.Errorf("%s: %w", compilerVariable, err)
+	}
+	if err := jit.Install(m, jit.Options{Eager: c.Mode == Compiled, Log: c.Log, Debug: debug}); err != nil && c.Log != nil {
+		fmt.Fprintf(c.Log, "there is no compiler: %v\n", err)
+	}
+	return nil
 }

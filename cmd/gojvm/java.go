@@ -88,7 +88,7 @@ func perform(command *javaargs.Command) error {
 		return printFullVersion(out, command)
 	}
 	if command.Action == javaargs.Version || command.ShowVersion {
-		if err := printVersion(out, command.Config.JavaHome); err != nil || command.Action == javaargs.Version {
+		if err := printVersion(out, command); err != nil || command.Action == javaargs.Version {
 			return err
 		}
 	}
@@ -96,8 +96,8 @@ func perform(command *javaargs.Command) error {
 }
 
 // printVersion keeps the form of java's first line, which start scripts parse.
-func printVersion(out io.Writer, javaHome string) error {
-	jdk, err := classpath.FindJDK(javaHome)
+func printVersion(out io.Writer, command *javaargs.Command) error {
+	jdk, err := classpath.FindJDK(command.Config.JavaHome)
 	if err != nil {
 		return err
 	}
@@ -105,8 +105,9 @@ func printVersion(out io.Writer, javaHome string) error {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version = build.Main.Version
 	}
-	_, err = fmt.Fprintf(out, "openjdk version %q\nClass library in %s\ngojvm %s (%s, interpreted mode)\n",
-		cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)), jdk.Home, version, runtime.Version())
+	_, err = fmt.Fprintf(out, "openjdk version %q\nClass library in %s\ngojvm %s (%s, %s)\n",
+		cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)), jdk.Home, version, runtime.Version(),
+		[...]string{interp.Mixed: "mixed mode", interp.Interpreted: "interpreted mode", interp.Compiled: "compiled mode"}[command.Config.Compiler.Mode])
 	return err
 }
 
@@ -128,6 +129,9 @@ func runProgram(command *javaargs.Command) error {
 	config, signals := command.Config, newSignalRelay()
 	config.Stdin, config.Stdout, config.Stderr, config.Signals = os.Stdin, os.Stdout, os.Stderr, signals.change
 	config.JNI = jniSupport()
+	if command.PrintCompilation {
+		config.Compiler.Log = os.Stdout
+	}
 	if command.VerboseClass {
 		config.ClassLoaded = logClass
 	}

@@ -37,9 +37,10 @@ type Command struct {
 	Layout layout.Options
 
 	// ToStdout says that help or the version goes to standard output, as for the options with two dashes.
-	ToStdout     bool
-	ShowVersion  bool
-	VerboseClass bool
+	ToStdout         bool
+	ShowVersion      bool
+	PrintCompilation bool
+	VerboseClass     bool
 	// CPUProfile names the file for Config.CPUProfile.
 	CPUProfile string
 	// Settings is the -XshowSettings option, whole.

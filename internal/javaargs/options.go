@@ -180,6 +180,14 @@ func (p *parser) vmOption(arg string) (err error) {
 		config.SystemAssertions = arg[1] == 'e'
 	case arg == "-verbose" || arg == "-verbose:class":
 		p.VerboseClass = true
+	case arg == "-Xint":
+		config.Compiler.Mode = interp.Interpreted
+	case arg == "-Xcomp":
+		config.Compiler.Mode = interp.Compiled
+	case arg == "-Xmixed":
+		config.Compiler.Mode = interp.Mixed
+	case arg == "-XX:+PrintCompilation" || arg == "-XX:-PrintCompilation":
+		p.PrintCompilation = strings.Contains(arg, "+")
 	case arg == "--enable-preview":
 		config.Preview = true
 	case name == "-Xbootclasspath/a":
@@ -221,7 +229,7 @@ func (p *parser) property(key, value string) {
 // collector. Verification cannot be turned off: the interpreter depends on it.
 func isTuningOption(arg string) bool {
 	return slices.ContainsFunc([]string{
-		"-XX:", "-Xms", "-Xmn", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xshare:", "-Xlog", "-Xrs", "-Xnoclassgc", "-Xcheck:", "-Xdebug",
+		"-XX:", "-Xms", "-Xmn", "-Xbatch", "-Xshare:", "-Xlog", "-Xrs", "-Xnoclassgc", "-Xcheck:", "-Xdebug",
 		"-Xdiag", "-Xnoagent", "-Xfuture", "-Xverify", "-noverify", "-verify", "-verbose:", "--illegal-access=", "--finalization=",
 		"-splash:", "-ms", "-Xmaxf", "-Xminf", "-Xoss",
 	}, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
@@ -64,8 +65,9 @@ func (p *Pool) add(t *machine.Thread) {
 }
 
 // Renew ends the pooled threads, each after its call, and so drops what their
-// stacks and ThreadLocals refer to.
+// stacks and ThreadLocals refer to, and the compiled code that keeps classes from being unloaded.
 func (p *Pool) Renew() {
+	p.vm.Versions.Invalidate(code.Assumption{Global: code.NoUnloading})
 	p.mu.Lock()
 	threads := p.all()
 	p.threads.Store(nil)

@@ -17,7 +17,11 @@ type CallSite struct {
 	Appendix *heap.Object
 	Owner    *heap.Class // the interface that invokeinterface names
 
+	// Captures is the class of a lambda that the call makes, with its arguments for fields.
+	Captures *heap.Class
+
 	HasReceiver bool
+	Receivers   Receivers
 }
 
 // SiteOf is the site of a call that has one.

@@ -1,9 +1,11 @@
 package heap
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 	"unsafe"
+	"weak"
 
 	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/loader"
@@ -15,6 +17,9 @@ type Heap struct {
 	serial     atomic.Uint64
 	arrayTypes [arrayBuckets]unsafe.Pointer
 	noDispatch *DispatchTable
+
+	interpreterEntry uintptr
+	prepared         func(*Class)
 
 	mu    sync.Mutex
 	types map[pointerMap]goruntime.Type
@@ -28,6 +33,29 @@ func New(system *loader.System) *Heap {
 		noDispatch: &DispatchTable{entries: make([]DispatchEntry, 1)},
 	}
 }
+
+// Observe gives every method its first Entry, and has prepared told of each class before
+// any other goroutine can use it. It must be called while the VM has one goroutine.
+func (h *Heap) Observe(interpreterEntry uintptr, prepared func(*Class)) {
+	h.interpreterEntry, h.prepared = interpreterEntry, prepared
+	for def := range h.system.Classes() {
+		if c, ok := def.Peer().(*Class); ok {
+			for m := range c.MethodsInUse() {
+				m.Entry.Store(interpreterEntry)
+			}
+			prepared(c)
+		}
+	}
+}
+
+// A WeakClass names a class without keeping it from being unloaded.
+type WeakClass struct {
+	permanent *Class
+	other     weak.Pointer[Class]
+}
+
+// Value is the class, or nil if it has been unloaded.
+func (w *WeakClass) Value() *Class { return cmp.Or(w.permanent, w.other.Value()) }
 
 // A Class is the run-time side of a loaded class: its layout, and the state of
 // its instances' and its own.
@@ -44,6 +72,10 @@ type Class struct {
 	StoreMask byte
 	// Permanent says that the class is never unloaded.
 	Permanent bool
+	// Strong says that a hidden class lives as long as its loader.
+	Strong bool
+	// Weak stands for the class in profiles.
+	Weak *WeakClass
 	// Finalizable says that instances have a finalize method that does something.
 	Finalizable bool
 
@@ -94,6 +126,12 @@ func (h *Heap) prepare(def *loader.Class) *Class {
 		c.Finalizable = c.hasFinalizer()
 	}
 	c.placeInHierarchy(uint(h.serial.Add(1)))
+	if c.Weak = (&WeakClass{permanent: c}); !c.Permanent {
+		c.Weak = &WeakClass{other: weak.Make(c)}
+	}
+	if h.prepared != nil {
+		h.prepared(c)
+	}
 	return c
 }
 
@@ -142,6 +180,30 @@ func (c *Class) Method(name, descriptor string) *Method {
 		return c.heap.MethodOf(def)
 	}
 	return nil
+}
+
+// DeclaredMethod finds a method of the class itself, or returns nil.
+func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	if def := c.Def.DeclaredMethod(name, descriptor); def != nil {
+		return c.heap.MethodOf(def)
+	}
+	return nil
+}
+
+// Outlives reports whether c stays loaded for as long as other does.
+func (c *Class) Outlives(other *Class) bool {
+	for c.Component != nil {
+		c = c.Component
+	}
+	if c.Permanent || c == other {
+		return true
+	}
+	for l := other.Def.Loader(); l != nil && (c.Strong || !c.Def.IsHidden()); l = l.Parent() {
+		if l == c.Def.Loader() || c.heap.isBuiltIn(c.Def.Loader()) {
+			return true
+		}
+	}
+	return false
 }
 
 // AllocateMirror returns a zeroed java.lang.Class object with room for c's static fields.

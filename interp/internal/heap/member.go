@@ -65,6 +65,8 @@ func (f Typed[T]) Set(o *Object, v T) { *(*T)(o.At(f.offset)) = v }
 
 // A Method is the run-time side of a method.
 type Method struct {
+	// Entry is the address at which compiled code calls it.
+	Entry    atomic.Uintptr
 	code     atomic.Pointer[Code]
 	selector uint // where dispatch tables keep it
 
@@ -72,12 +74,19 @@ type Method struct {
 	Class *Class
 	// Args counts the arguments, with the receiver.
 	Args int
+	// Params has the kind of each of them, and Result is that of the result.
+	Params []ir.Kind
+	Result ir.Kind
+	// RefArgs has a bit for each of the first arguments that is a reference.
+	RefArgs uint32
 	// Hidden keeps the method out of stack traces.
 	Hidden bool
 	// Polymorphic says that the method takes any arguments (JVMS §2.9.3).
 	Polymorphic bool
 	// Bypassed says that some call has been made a shortcut. The machine guards it.
 	Bypassed bool
+	// Overridden says that a subclass declares a namesake. Package code keeps and guards it.
+	Overridden bool
 }
 
 // MethodOf returns the run-time side of a method.
@@ -88,15 +97,26 @@ func (h *Heap) MethodOf(def *loader.Method) *Method {
 		return m
 	}
 	m := &Method{Def: def, Class: c, selector: uint(h.serial.Add(1)), Polymorphic: def.IsSignaturePolymorphic()}
-	if !def.IsStatic() {
-		m.Args++
-	}
-	for range classfile.ParamTypes(def.Descriptor()) {
-		m.Args++
-	}
+	m.readDescriptor()
+	m.Entry.Store(h.interpreterEntry)
 	m.Hidden = c.Def.IsHidden() || m.HasAnnotation("Ljdk/internal/vm/annotation/Hidden;")
 	known.CompareAndSwap(nil, m)
 	return known.Load()
+}
+
+func (m *Method) readDescriptor() {
+	if m.Params = make([]ir.Kind, 0, 8); !m.Def.IsStatic() {
+		m.Params = append(m.Params, ir.Ref)
+	}
+	for param := range classfile.ParamTypes(m.Def.Descriptor()) {
+		m.Params = append(m.Params, ir.KindOf(string(param)))
+	}
+	m.Args, m.Result = len(m.Params), ir.KindOf(string(classfile.ReturnType(m.Def.Descriptor())))
+	for i, kind := range m.Params {
+		if kind == ir.Ref {
+			m.RefArgs |= 1 << i
+		}
+	}
 }
 
 // MethodsInUse yields the declared methods that MethodOf has been asked for.
@@ -113,11 +133,20 @@ func (c *Class) MethodsInUse() iter.Seq[*Method] {
 // HasAnnotation reports whether a method of the JDK's core has an annotation
 // that takes no values. The VM heeds no one else's.
 func (m *Method) HasAnnotation(descriptor string) bool {
-	if l := m.Class.Def.Loader(); l.Parent() != nil && l != l.System().Platform() {
+	return m.Class.annotates(m.Def.Member(), descriptor)
+}
+
+// HasAnnotation is like that of a Method.
+func (f *Field) HasAnnotation(descriptor string) bool {
+	return f.Class.annotates(&f.Class.Def.File().Fields[f.Def.Index()], descriptor)
+}
+
+func (c *Class) annotates(member *classfile.Member, descriptor string) bool {
+	if l := c.Def.Loader(); l.Parent() != nil && l != l.System().Platform() {
 		return false
 	}
-	attribute, _ := m.Def.Member().Attribute("RuntimeVisibleAnnotations")
-	pool := m.Class.Def.File().Pool
+	attribute, _ := member.Attribute("RuntimeVisibleAnnotations")
+	pool := c.Def.File().Pool
 	for data := attribute.Data; len(data) >= 6; data = data[1:] {
 		if data[4]|data[5] == 0 && pool.UTF8(int(data[2])<<8|int(data[3])) == descriptor {
 			return true
@@ -139,20 +168,3 @@ func (m *Method) String() string {
 	}
 	return m.Def.String()
 }
-
-// Code is one version of a method's body.
-type Code struct {
-	ir.Body
-	Method *Method
-	// Member and Pool are what it was translated from. They are nil in a stub.
-	Member *classfile.Member
-	Pool   *loader.Pool
-	// Tracked says that the machine has it on its list of code that no method may point to.
-	Tracked bool
-}
-
-// Slots is the size of the frame.
-func (c *Code) Slots() int { return int(c.FrameSize / (2 * wordSize)) }
-
-// IsStub reports whether the method is written in Go.
-func (c *Code) IsStub() bool { return c.Method != nil && c.Member == nil }

@@ -87,9 +87,7 @@ func (c *Class) Allocate() *Object {
 	if t == nil && c.scanned {
 		t = c.instanceType()
 	}
-	o := (*Object)(goruntime.Allocate(c.Size, t))
-	o.class = c
-	return o
+	return c.Adopt(goruntime.Allocate(c.Size, t), 0)
 }
 
 // AllocateArray returns a zeroed array of class c.
@@ -101,9 +99,7 @@ func (c *Class) AllocateArray(length int) *Object {
 	if c.Component.Kind == KindRef {
 		t, size = c.heap.refArrayType(length)
 	}
-	o := (*Object)(goruntime.Allocate(size, t))
-	o.class, o.length = c, int32(length)
-	return o
+	return c.Adopt(goruntime.Allocate(size, t), length)
 }
 
 // ArraySize is the number of bytes in an array of class c.

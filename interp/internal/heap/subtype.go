@@ -2,6 +2,7 @@ package heap
 
 import (
 	"math/bits"
+	"slices"
 	"sync/atomic"
 )
 
@@ -20,6 +21,8 @@ type supertypes struct {
 	bit      uint64 // stands for this class in a filter
 	filter   uint64 // the bits of all supertypes, and perhaps more
 	depth    uint
+	// others are the supertypes that have no fixed place in the display, less most arrays.
+	others []*Class
 }
 
 func (c *Class) placeInHierarchy(serial uint) {
@@ -28,12 +31,19 @@ func (c *Class) placeInHierarchy(serial uint) {
 	if c.Super != nil {
 		c.depth = c.Super.depth + 1
 		c.filter |= c.Super.filter
+		c.others = slices.Clip(c.Super.others)
 		for i := range min(c.depth, displayDepth) {
 			c.display[i].Store(c.Super.display[i].Load())
 		}
 	}
 	for _, implemented := range c.Def.Interfaces() {
-		c.filter |= c.heap.ClassOf(implemented).filter
+		super := c.heap.ClassOf(implemented)
+		c.filter |= super.filter
+		for _, other := range super.others {
+			if !slices.Contains(c.others, other) {
+				c.others = append(c.others, other)
+			}
+		}
 	}
 	if c.Component != nil && c.Component.Kind == KindRef {
 		c.filter = ^uint64(0) // by covariance, its supertypes may not exist yet
@@ -41,6 +51,7 @@ func (c *Class) placeInHierarchy(serial uint) {
 	c.position = c.depth
 	if c.depth >= displayDepth || c.Component != nil || c.Def.IsInterface() {
 		c.position = displayDepth + serial%(displaySize-displayDepth)
+		c.others = append(c.others, c)
 	}
 	c.display[c.position].Store(c)
 }

@@ -21,8 +21,10 @@ type SlowPaths interface {
 	Allocate(*ir.Instr) error
 	AllocateArray(*ir.Instr) error
 	CallIntrinsic(*ir.Instr) error
-	// Enter makes a call for which the code or the room is lacking.
+	// Enter makes a call for which the code or the room is lacking, or whose Countdown has run out.
 	Enter(in *ir.Instr, callee *heap.Method) error
+	// Loop says that the top frame has branched back often.
+	Loop() error
 	// Poll answers whoever has set the stack's Limit to zero.
 	Poll() error
 }
@@ -44,6 +46,7 @@ func Run(s *stack.Stack, slowPaths SlowPaths) error {
 	in := top.In
 	var callee *heap.Method
 	var err error
+	var taken int // the case of a switch
 
 dispatch:
 	switch in.Op() {
@@ -303,62 +306,62 @@ dispatch:
 		if f.Long(in.B) == f.Long(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNe:
 		if f.Long(in.B) != f.Long(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfLt:
 		if f.Long(in.B) < f.Long(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfGe:
 		if f.Long(in.B) >= f.Long(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfEqK:
 		if f.Long(in.B) == int64(in.K) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNeK:
 		if f.Long(in.B) != int64(in.K) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfLtK:
 		if f.Long(in.B) < int64(in.K) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfGeK:
 		if f.Long(in.B) >= int64(in.K) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNull:
 		if f.Ref(in.B) == nil {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNonNull:
 		if f.Ref(in.B) != nil {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfSame:
 		if f.Ref(in.B) == f.Ref(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNotSame:
 		if f.Ref(in.B) != f.Ref(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfBelowLength:
 		array := f.Ref(in.B)
 		if array == nil {
@@ -367,7 +370,7 @@ dispatch:
 		if f.Long(in.C) < int64(array.Len()) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNotBelowLength:
 		array := f.Ref(in.B)
 		if array == nil {
@@ -376,55 +379,55 @@ dispatch:
 		if f.Long(in.C) >= int64(array.Len()) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfLtDouble:
 		if f.Double(in.B) < f.Double(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNotLtDouble:
 		if !(f.Double(in.B) < f.Double(in.C)) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfLeDouble:
 		if f.Double(in.B) <= f.Double(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.IfNotLeDouble:
 		if !(f.Double(in.B) <= f.Double(in.C)) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.StepIfLt:
 		counter := f.Int(in.B) + int32(int16(in.A))
 		f.SetInt(in.B, counter)
 		if int64(counter) < f.Long(in.C) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.StepIfLtK:
 		counter := f.Int(in.B) + int32(int16(in.A))
 		f.SetInt(in.B, counter)
 		if counter < in.K {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.StepIfGeK:
 		counter := f.Int(in.B) + int32(int16(in.A))
 		f.SetInt(in.B, counter)
 		if counter >= in.K {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.StepIfLe:
 		counter := f.Int(in.C) + int32(int16(in.A))
 		f.SetInt(in.C, counter)
 		if int64(counter) <= f.Long(in.B) {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.StepIfBelowLength:
 		counter := f.Int(in.C) + int32(int16(in.A))
 		f.SetInt(in.C, counter)
@@ -435,17 +438,13 @@ dispatch:
 		if int(counter) < array.Len() {
 			goto branch
 		}
-		in = in.Next()
+		goto notTaken
 	case ir.Goto:
 		goto branch
 	case ir.TableSwitch:
 		table := in.Switch()
-		if i := uint64(f.Long(in.B) - int64(in.K)); i < uint64(len(table.Targets)) {
-			in = table.Targets[i]
-		} else {
-			in = table.Default
-		}
-		goto poll
+		taken = int(min(uint64(f.Long(in.B)-int64(in.K)), uint64(len(table.Targets))))
+		goto switched
 	case ir.LookupSwitch, ir.Ret:
 		table, key := in.Switch(), f.Int(in.B)
 		low, keys := 0, table.Keys
@@ -454,11 +453,10 @@ dispatch:
 				low += n >> 1
 			}
 		}
-		in = table.Default
-		if low < len(keys) && keys[low] == key {
-			in = table.Targets[low]
+		if taken = len(keys); low < len(keys) && keys[low] == key {
+			taken = low
 		}
-		goto poll
+		goto switched
 
 	case ir.ArrayLength:
 		array := f.Ref(in.B)
@@ -829,6 +827,18 @@ dispatch:
 		if receiver == nil {
 			goto slow
 		}
+		if s.Profiling {
+			seen, class, i := &code.SiteOf(in).Receivers, receiver.Class().Weak, 0
+			for ; i < len(seen.Classes) && seen.Classes[i] != class; i++ {
+				if seen.Classes[i] == nil {
+					seen.Classes[i] = class
+					break
+				}
+			}
+			if seen.Counts[i] < math.MaxUint16 {
+				seen.Counts[i]++
+			}
+		}
 		entry := receiver.Class().Dispatch().Home(resolved)
 		if !entry.IsFor(resolved) {
 			goto slow
@@ -1017,7 +1027,37 @@ dispatch:
 	}
 	goto dispatch
 
+notTaken:
+	if counts := in.Counts(); s.Profiling {
+		if counts[1]++; counts[1] == math.MaxUint8 {
+			counts[0], counts[1] = counts[0]-counts[0]/2, math.MaxUint8/2
+		}
+	}
+	in = in.Next()
+	goto dispatch
+
+switched:
+	if table := in.Switch(); s.Profiling && table.Counts[taken] < math.MaxUint16 {
+		table.Counts[taken]++
+	}
+	if table := in.Switch(); taken < len(table.Targets) {
+		in = table.Targets[taken]
+	} else {
+		in = table.Default
+	}
+	goto poll
+
 branch:
+	if counts := in.Counts(); s.Profiling {
+		if counts[0]++; counts[0] == math.MaxUint8 {
+			counts[0], counts[1] = math.MaxUint8/2, counts[1]-counts[1]/2
+			if uintptr(in.P) <= uintptr(unsafe.Pointer(in)) {
+				s.Registers, s.Top, top.In = f, top, in.Target()
+				err = slowPaths.Loop()
+				goto resume
+			}
+		}
+	}
 	in = in.Target()
 poll:
 	if s.Limit.Load() != 0 {
@@ -1029,6 +1069,12 @@ poll:
 
 call:
 	if body, next := callee.Code(), f.Callee(in.A); body != nil && next.Address()+body.FrameSize <= s.Limit.Load() {
+		if s.Profiling {
+			if body.Countdown <= 0 {
+				goto enter
+			}
+			body.Countdown--
+		}
 		first, second := f.Slot(in.B), f.Slot(in.C)
 		bits0, ref0, bits1, ref1 := first.Bits, first.Ref, second.Bits, second.Ref
 		first, second = next.Slot(stack.Arg0), next.Slot(stack.Arg1)
@@ -1040,6 +1086,7 @@ call:
 		f, in = next, body.Entry
 		goto dispatch
 	}
+enter:
 	s.Registers, s.Top, top.In = f, top, in
 	err = slowPaths.Enter(in, callee)
 	goto resume

@@ -79,6 +79,10 @@ func (in *Instr) Next() *Instr {
 // Target is where a branch goes.
 func (in *Instr) Target() *Instr { return (*Instr)(in.P) }
 
+// Counts says how often a branch has been taken, and how often not. Both are halved when one is full.
+// They overlay D, and threads update them with no lock.
+func (in *Instr) Counts() *[2]uint8 { return (*[2]uint8)(unsafe.Pointer(&in.D)) }
+
 // Switch is the table of a TableSwitch or LookupSwitch.
 func (in *Instr) Switch() *Switch { return (*Switch)(in.P) }
 
@@ -90,6 +94,7 @@ type Switch struct {
 	Keys    []int32 // ascending; nil in a TableSwitch, whose first key is K
 	Targets []*Instr
 	Default *Instr
+	Counts  []uint16 // how often each target has been taken, up to a limit, and last the default
 }
 
 // A Handler is an entry of the exception table (JVMS §4.7.3).
@@ -97,6 +102,10 @@ type Handler struct {
 	Start, End int // bytecode offsets
 	CatchType  uint16
 	Target     *Instr
+
+	// Class is the *heap.Class of CatchType, once that is resolved. Ran says that it has caught something.
+	Class unsafe.Pointer
+	Ran   uint32
 }
 
 // A Body is a translated method.

@@ -231,6 +231,7 @@ const (
 	RemFloat
 	RemDouble
 	Throw
+	RunCompiled // goes on in the compiled frames that the running frame stands for
 
 	// These report to a watch; see Hooks.
 	HookEnter  // P is the machine's

@@ -242,6 +242,7 @@ var operations = [256]struct {
 	RemFloat:            {"RemFloat", "FFF.", 0},
 	RemDouble:           {"RemDouble", "DDD.", 0},
 	Throw:               {"Throw", ".L..", Throws | Leaves},
+	RunCompiled:         {"RunCompiled", "....", Throws},
 	HookEnter:           {"HookEnter", "....", Throws},
 	HookLine:            {"HookLine", "....", Throws | UsesK},
 	HookCall:            {"HookCall", "....", Throws | UsesK},

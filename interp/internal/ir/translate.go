@@ -356,7 +356,7 @@ func (t *Translator) link() Body {
 		instrs[j.from].P = unsafe.Pointer(&instrs[j.instr])
 	}
 	for _, s := range append(t.switches, t.returnSwitches()...) {
-		table := &Switch{Keys: s.keys, Default: first(s.fallback), Targets: make([]*Instr, len(s.blocks))}
+		table := &Switch{Keys: s.keys, Default: first(s.fallback), Targets: make([]*Instr, len(s.blocks)), Counts: make([]uint16, len(s.blocks)+1)}
 		for i, id := range s.blocks {
 			table.Targets[i] = first(id)
 		}
@@ -371,7 +371,7 @@ func (t *Translator) link() Body {
 	}
 	for _, h := range t.handlers {
 		if id := t.blockAt[h.Target] - 1; t.blocks[id].reachable {
-			body.Handlers = append(body.Handlers, Handler{h.Start, h.End, uint16(h.CatchType), first(id)})
+			body.Handlers = append(body.Handlers, Handler{Start: h.Start, End: h.End, CatchType: uint16(h.CatchType), Target: first(id)})
 		}
 	}
 	return body

@@ -28,15 +28,19 @@ type inspection struct {
 
 // answerPoll serves whoever has requested a poll.
 func (t *Thread) answerPoll() error {
-	t.Stack.AcceptPoll()
-	t.sample()
-	t.mu.Lock()
-	t.serveInspections()
-	t.mu.Unlock()
+	t.serveRequests()
 	if t.isCancelled() && !t.vm.halted.Load() {
 		return t.pollCancelled()
 	}
 	return t.stopError()
+}
+
+func (t *Thread) serveRequests() {
+	t.Stack.AcceptPoll()
+	t.sample()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.serveInspections()
 }
 
 // stopError says why the thread must stop running Java code, if it must.

@@ -15,6 +15,26 @@ type goSite struct {
 	code.CallSite
 	body      Native // of an invokedynamic that was linked in Go
 	intrinsic Intrinsic
+	// untilBytecode counts the calls before one runs the bytecode, for the compiler to have its profile. Zero is never.
+	untilBytecode int32
+}
+
+const (
+	firstBytecodeCall    = 200
+	bytecodeCallInterval = 8
+)
+
+// wantsBytecode counts a call. Threads race on it harmlessly.
+//
+//go:norace
+func (s *goSite) wantsBytecode() bool {
+	left := s.untilBytecode
+	if left == 1 {
+		s.untilBytecode = bytecodeCallInterval
+	} else if left > 1 {
+		s.untilBytecode = left - 1
+	}
+	return left == 1
 }
 
 func (t *Thread) resolveCall(in *ir.Instr, op classfile.Opcode, index int) error {
@@ -61,8 +81,12 @@ func (t *Thread) directCall(m *heap.Method) rewrite {
 		r.p, r.shortcut = unsafe.Pointer(&code.CallSite{Target: m, HasReceiver: !m.Def.IsStatic()}), true
 		return r
 	}
-	if intrinsic := t.vm.intrinsicFor(m); intrinsic != nil {
-		return rewrite{op: ir.CallIntrinsic, shortcut: true, p: unsafe.Pointer(&goSite{CallSite: code.CallSite{Target: m, HasReceiver: !m.Def.IsStatic()}, intrinsic: intrinsic})}
+	if intrinsic := t.vm.IntrinsicFor(m); intrinsic != nil {
+		site := &goSite{CallSite: code.CallSite{Target: m, HasReceiver: !m.Def.IsStatic()}, intrinsic: intrinsic}
+		if t.Stack.Profiling && t.vm.IsFasterCompiled(m) {
+			site.untilBytecode = firstBytecodeCall
+		}
+		return rewrite{op: ir.CallIntrinsic, shortcut: true, p: unsafe.Pointer(site)}
 	}
 	if m.Def.IsStatic() {
 		return rewrite{op: ir.CallStatic, p: unsafe.Pointer(m)}
@@ -77,7 +101,7 @@ func (t *Thread) resolveVirtualCall(in *ir.Instr, site *code.CallSite) error {
 		return t.ThrowNull()
 	}
 	c := receiver.Class()
-	target, err := t.selectFor(c, site)
+	target, err := t.vm.SelectFor(c, site)
 	if err != nil {
 		return err
 	}
@@ -106,7 +130,7 @@ func (t *Thread) dispatch(in *ir.Instr) error {
 	target := c.Selected(site.Resolved)
 	if target == nil {
 		var err error
-		if target, err = t.selectFor(c, site); err != nil {
+		if target, err = t.vm.SelectFor(c, site); err != nil {
 			return err
 		}
 		c.RememberSelected(site.Resolved, target)
@@ -117,7 +141,8 @@ func (t *Thread) dispatch(in *ir.Instr) error {
 	return t.enter(in, target)
 }
 
-func (t *Thread) selectFor(c *heap.Class, site *code.CallSite) (*heap.Method, error) {
+// SelectFor returns the method that a virtual call runs on an instance of c (JVMS §5.4.6).
+func (vm *VM) SelectFor(c *heap.Class, site *code.CallSite) (*heap.Method, error) {
 	var def *loader.Method
 	var err error
 	if site.Owner != nil {
@@ -128,7 +153,7 @@ func (t *Thread) selectFor(c *heap.Class, site *code.CallSite) (*heap.Method, er
 	if err != nil {
 		return nil, err
 	}
-	return t.vm.Heap.MethodOf(def), nil
+	return vm.Heap.MethodOf(def), nil
 }
 
 // Select returns the method that a virtual call of m runs on a receiver (JVMS §5.4.6).
@@ -144,7 +169,7 @@ func (t *Thread) Select(receiver *heap.Object, m *heap.Method) (*heap.Method, er
 	if m.Class.Def.IsInterface() {
 		site.Owner = m.Class
 	}
-	selected, err := t.selectFor(c, &site)
+	selected, err := t.vm.SelectFor(c, &site)
 	if err == nil {
 		c.RememberSelected(m, selected)
 	}

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
-	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/interp/internal/stack"
 )
 
@@ -98,9 +98,14 @@ func (t *Thread) isCleaningUp() bool {
 // inFinally finds the copies of a finally block that run when nothing is thrown.
 // They lie between the ranges of its handler and the handler itself (JVMS §3.13).
 func (f Frame) inFinally() bool {
-	return slices.ContainsFunc(f.Code.Handlers, func(finally ir.Handler) bool {
-		return finally.CatchType == 0 && finally.End <= f.PC && f.PC < finally.Target.PC() &&
-			!slices.ContainsFunc(f.Code.Handlers, func(h ir.Handler) bool { return h.Target == finally.Target && h.Start <= f.PC && f.PC < h.End })
+	if f.Code.IsStub() {
+		return false
+	}
+	body, _ := f.Code.Member.Code()
+	handlers := body.Handlers()
+	return slices.ContainsFunc(handlers, func(finally classfile.Handler) bool {
+		return finally.CatchType == 0 && finally.End <= f.PC && f.PC < finally.Target &&
+			!slices.ContainsFunc(handlers, func(h classfile.Handler) bool { return h.Target == finally.Target && h.Start <= f.PC && f.PC < h.End })
 	})
 }
 

@@ -72,7 +72,7 @@ func (t *Thread) translate(m *heap.Method) (*heap.Code, error) {
 	if code.Body, err = t.translator.Translate(code.Pool.File().Pool, code.Member); err != nil {
 		return nil, t.Throw(StackOverflowError, fmt.Sprintf("%s: %v", m, err))
 	}
-	return code, nil
+	return t.vm.withCountdown(code), nil
 }
 
 // NewStub makes the code of a method whose body is in Go, or is missing.

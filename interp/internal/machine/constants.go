@@ -184,7 +184,7 @@ func (t *Thread) dynamicConstant(pool *loader.Pool, index int) (heap.Value, erro
 	// A constant may be its own bootstrap argument, with no Java frame in between.
 	if t.reentries++; t.reentries >= t.maxReentries() {
 		t.reentries--
-		return heap.Value{}, t.throwStackOverflow()
+		return heap.Value{}, t.ThrowStackOverflow()
 	}
 	defer func() { t.reentries-- }()
 	boxed, err := t.bootstrap(pool, index, "linkDynamicConstant", ")"+objectType)

@@ -95,6 +95,9 @@ func (t *Thread) ThrowWith(class, descriptor string, args ...heap.Value) error {
 // ThrowNull throws a NullPointerException.
 func (t *Thread) ThrowNull() error { return t.Throw(NullPointerException, "") }
 
+// ThrowDivisionByZero throws an ArithmeticException.
+func (t *Thread) ThrowDivisionByZero() error { return t.Throw(ArithmeticException, "/ by zero") }
+
 // throwWithoutRunningJava serves when there is no stack or heap for a constructor.
 func (t *Thread) throwWithoutRunningJava(c *heap.Class, message string) error {
 	throwable := c.Allocate()

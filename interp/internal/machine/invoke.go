@@ -16,10 +16,6 @@ const (
 	maxReentries    = 50_000
 )
 
-func (t *Thread) throwStackOverflow() error {
-	return t.throwWithoutRunningJava(t.vm.known.stackOverflowError, "")
-}
-
 // enter makes the call that the top frame's instruction describes. It is the
 // slow path of every call, so it also translates, grows the stack and polls.
 func (t *Thread) enter(in *ir.Instr, callee *heap.Method) error {
@@ -36,12 +32,12 @@ func (t *Thread) enter(in *ir.Instr, callee *heap.Method) error {
 func (t *Thread) push(in *ir.Instr, code *heap.Code) error {
 	t.sample() // the time so far is the caller's
 	if !t.Stack.Push(in, code) {
-		return t.throwStackOverflow()
+		return t.ThrowStackOverflow()
 	}
 	if t.Stack.PollRequested() {
 		return t.answerPoll()
 	}
-	return nil
+	return t.offerToCompiler()
 }
 
 // Call runs exactly this method, with no dispatch and no class initialization.
@@ -59,19 +55,19 @@ func (t *Thread) maxReentries() int { return min(t.Stack.MaxSlots()/slotsPerReen
 // run executes code above the top frame, behind a gateway frame.
 func (t *Thread) run(code *heap.Code, args []heap.Value) (heap.Value, error) {
 	if t.reentries >= t.maxReentries() {
-		return heap.Value{}, t.throwStackOverflow()
+		return heap.Value{}, t.ThrowStackOverflow()
 	}
 	below, ok := t.Stack.PushFromGo(t.vm.gateway, code, args)
 	if !ok {
-		return heap.Value{}, t.throwStackOverflow()
+		return heap.Value{}, t.ThrowStackOverflow()
 	}
 	t.reentries++
-	err := t.executeGuarded()
+	err := t.executeGuarded(true)
 	for err != nil {
 		if err = t.unwind(err); err != nil {
 			break
 		}
-		err = t.executeGuarded()
+		err = t.executeGuarded(false)
 	}
 	t.reentries--
 
@@ -84,7 +80,7 @@ func (t *Thread) run(code *heap.Code, args []heap.Value) (heap.Value, error) {
 
 // executeGuarded turns a fault in a native method into an InternalError. HotSpot
 // does the same when a mapped file is truncated under an Unsafe access.
-func (t *Thread) executeGuarded() (err error) {
+func (t *Thread) executeGuarded(isNewFrame bool) (err error) {
 	entered := t.Stack.Top.Code.Method
 	defer func() {
 		switch fault := recover().(type) {
@@ -97,6 +93,11 @@ func (t *Thread) executeGuarded() (err error) {
 			panic(fault)
 		}
 	}()
+	if isNewFrame {
+		if err := t.offerToCompiler(); err != nil {
+			return err
+		}
+	}
 	return interpreter.Run(&t.Stack, slowPaths{t})
 }
 

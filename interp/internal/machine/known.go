@@ -106,6 +106,14 @@ func (vm *VM) JDKClass(name string) *heap.Class {
 	return vm.Heap.ClassOf(def)
 }
 
+// LoadedJDKClass returns a class of the bootstrap loader, or nil if that has not loaded it.
+func (vm *VM) LoadedJDKClass(name string) *heap.Class {
+	if def := vm.System.Bootstrap().Loaded(name); def != nil {
+		return vm.Heap.ClassOf(def)
+	}
+	return nil
+}
+
 // Primitive is the class of a primitive type, or void.
 func (vm *VM) Primitive(k heap.Kind) *heap.Class {
 	return vm.Heap.ClassOf(vm.System.Primitive(byte(k)))

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
 
@@ -14,8 +15,8 @@ const (
 	// allowance is how much a thread allocates between looks at the heap limit.
 	allowance = 256 << 10
 
-	// maxArrayLength is HotSpot's, on which the class library counts.
-	maxArrayLength = math.MaxInt32 - 2
+	// MaxArrayLength is HotSpot's, on which the class library counts.
+	MaxArrayLength = math.MaxInt32 - 2
 
 	// metadataPerClassByte estimates what a class costs in Go's heap, which is not
 	// counted against the limit: its file, its links and its translated methods.
@@ -127,7 +128,7 @@ func (t *Thread) NewArray(c *heap.Class, length int) (*heap.Object, error) {
 	switch {
 	case length < 0:
 		return nil, t.Throw(NegativeArraySizeException, strconv.Itoa(length))
-	case length > maxArrayLength:
+	case length > MaxArrayLength:
 		return nil, t.throwWithoutRunningJava(t.vm.known.outOfMemoryError, "Requested array size exceeds VM limit")
 	}
 	if err := t.charge(c.ArraySize(length)); err != nil {
@@ -152,6 +153,7 @@ func (t *Thread) NewMultiArray(c *heap.Class, lengths []heap.Value) (*heap.Objec
 
 // Collect is System.gc.
 func (t *Thread) Collect() {
+	t.vm.Versions.Invalidate(code.Assumption{Global: code.NoUnloading})
 	for _, other := range t.vm.Threads() {
 		t.Inspect(other, other.Stack.DropLeftovers)
 	}

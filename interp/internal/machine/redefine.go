@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/loader"
@@ -32,6 +33,12 @@ func (vm *VM) Redefine(redefinitions []loader.Redefinition) {
 	defer vm.patching.Unlock()
 	vm.replacements.changes.Add(1) // from now on, making code waits for the lock
 	shortcuts := false
+	var broken []code.Assumption
+	for _, r := range redefinitions {
+		broken = append(broken, code.Assumption{Unchanged: vm.Heap.ClassOf(r.Pool().Holder())})
+	}
+	vm.Versions.Invalidate(broken...) // first, so that no compiled frame runs old code after another has run new
+	defer vm.Versions.Invalidate(broken...)
 	for _, r := range redefinitions {
 		shortcuts = vm.redefine(r) || shortcuts
 	}

@@ -63,6 +63,8 @@ type Registry struct {
 type Link struct {
 	Constant *heap.Object
 	Body     Native
+	// Captures says that all Body does is make an instance of this class, with its arguments for fields.
+	Captures *heap.Class
 }
 
 // OnDefined registers a function that is told of each new class.
@@ -90,6 +92,7 @@ type Bindings struct {
 	natives      map[string]Native
 	replacements map[string]Native
 	intrinsics   map[string]Intrinsic
+	compiled     map[string]bool
 }
 
 func bind[F any](table *map[string]F, methods string, f F) {
@@ -130,6 +133,9 @@ func (b *Bindings) Replace(methods string, f Native) { bind(&b.replacements, met
 
 // Intrinsic speeds up the calls of methods that need no virtual dispatch.
 func (b *Bindings) Intrinsic(methods string, f Intrinsic) { bind(&b.intrinsics, methods, f) }
+
+// FasterCompiled says of methods with intrinsics that compiled code does better with their bytecode than with a call of Go.
+func (b *Bindings) FasterCompiled(methods string) { bind(&b.compiled, methods, true) }
 
 // Leaf implements native methods that cannot fail or block, and makes them intrinsics too.
 func (b *Bindings) Leaf(methods string, f func(t *Thread, a Args) heap.Value) {
@@ -191,11 +197,18 @@ func (vm *VM) nativeBody(m *heap.Method) Native {
 	return nil
 }
 
-func (vm *VM) intrinsicFor(m *heap.Method) Intrinsic {
+// IntrinsicFor is the intrinsic of a method, or nil.
+func (vm *VM) IntrinsicFor(m *heap.Method) Intrinsic {
 	if b := vm.bindingsOf(m.Class); b != nil && !isRewrittenJDKClass(m.Class) {
 		return bound(b.intrinsics, m.Def)
 	}
 	return nil
+}
+
+// IsFasterCompiled reports whether Bindings.FasterCompiled has named a method.
+func (vm *VM) IsFasterCompiled(m *heap.Method) bool {
+	b := vm.bindingsOf(m.Class)
+	return b != nil && bound(b.compiled, m.Def)
 }
 
 // Implements reports whether a native method has a body on this VM.

@@ -42,7 +42,10 @@ func (vm *VM) Decorate(decorators map[*heap.Method]Decorator) {
 	vm.patching.Lock()
 	defer vm.patching.Unlock()
 	shortcuts := false
+	var broken []code.Assumption
+	defer func() { vm.Versions.Invalidate(broken...) }()
 	for m, decorate := range decorators {
+		broken = append(broken, code.Assumption{Unchanged: m.Class})
 		vm.replace(m, func(r *replacement) { r.decorate = decorate })
 		shortcuts = shortcuts || mayBeBypassed(m)
 	}

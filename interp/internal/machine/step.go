@@ -40,6 +40,8 @@ func (t *Thread) step(in *ir.Instr) error {
 		return t.ThrowNull()
 	case ir.HookEnter, ir.HookLine, ir.HookCall, ir.HookCalled, ir.HookReturn:
 		return t.stepOnHook(in, op)
+	case ir.RunCompiled:
+		return t.vm.compiler.Resume(t)
 	case ir.AccessField:
 		return t.accessField(in, (*fieldSite)(in.P))
 
@@ -51,15 +53,15 @@ func (t *Thread) step(in *ir.Instr) error {
 	case ir.OwnClass:
 		result.Ref = t.vm.Mirror(t.Stack.Top.Code.Method.Class)
 	case ir.RemFloat:
-		result = heap.Float(float32(remainder(float64(f.Float(in.B)), float64(f.Float(in.C)))))
+		result = heap.Float(float32(Remainder(float64(f.Float(in.B)), float64(f.Float(in.C)))))
 	case ir.RemDouble:
-		result = heap.Double(remainder(f.Double(in.B), f.Double(in.C)))
+		result = heap.Double(Remainder(f.Double(in.B), f.Double(in.C)))
 	case ir.DoubleToInt:
 		result.Bits = saturate(f.Double(in.B), math.MaxInt32)
 	case ir.DoubleToLong:
 		result.Bits = saturate(f.Double(in.B), math.MaxInt64)
 	case ir.DivInt, ir.RemInt, ir.DivLong, ir.RemLong:
-		return t.Throw(ArithmeticException, "/ by zero")
+		return t.ThrowDivisionByZero()
 
 	default:
 		return t.stepOnObject(in, op, f.Ref(in.B))
@@ -77,6 +79,7 @@ type slowPaths struct{ *Thread }
 func (t slowPaths) Step(in *ir.Instr) error                  { return t.step(in) }
 func (t slowPaths) Resolve(in *ir.Instr) error               { return t.resolve(in) }
 func (t slowPaths) Enter(in *ir.Instr, m *heap.Method) error { return t.enter(in, m) }
+func (t slowPaths) Loop() error                              { return t.vm.compiler.Looped(t.Thread) }
 func (t slowPaths) Poll() error                              { return t.answerPoll() }
 
 func (t slowPaths) Allocate(in *ir.Instr) error {
@@ -102,6 +105,9 @@ func (t slowPaths) CallIntrinsic(in *ir.Instr) error {
 	site := (*goSite)(in.P)
 	if site.HasReceiver && t.Stack.Registers.Ref(in.B) == nil {
 		return t.ThrowNull()
+	}
+	if site.wantsBytecode() {
+		return t.enter(in, site.Target)
 	}
 	// Gathering twice does no harm, so the call can still be made.
 	result, done := site.intrinsic(t.Thread, t.Stack.GatherArguments(in).Values(site.Target.Args))
@@ -130,7 +136,7 @@ func (t *Thread) stepOnObject(in *ir.Instr, op ir.Op, o *heap.Object) error {
 	case op == ir.PutVolatileRef:
 		heap.PlaceAt(o, int64(in.K)).StoreVolatile(heap.KindRef, *t.Stack.Registers.Slot(in.C))
 	case op >= ir.LoadByte && op <= ir.StoreRef:
-		if err := t.storeChecked(o, int(t.Stack.Registers.Int(in.C)+in.K), t.Stack.Registers.Ref(in.A)); err != nil {
+		if err := t.StoreChecked(o, int(t.Stack.Registers.Int(in.C)+in.K), t.Stack.Registers.Ref(in.A)); err != nil {
 			return err
 		}
 	default: // a call that could not be done in place after all
@@ -140,8 +146,8 @@ func (t *Thread) stepOnObject(in *ir.Instr, op ir.Op, o *heap.Object) error {
 	return nil
 }
 
-// storeChecked is aastore. Other array accesses come here only to fail on their index.
-func (t *Thread) storeChecked(array *heap.Object, index int, o *heap.Object) error {
+// StoreChecked is aastore. Other array accesses come here only to fail on their index.
+func (t *Thread) StoreChecked(array *heap.Object, index int, o *heap.Object) error {
 	if index < 0 || index >= array.Len() {
 		return t.Throw(ArrayIndexOutOfBoundsException, fmt.Sprintf("Index %d out of bounds for length %d", index, array.Len()))
 	}
@@ -172,8 +178,8 @@ func saturate(v float64, largest int64) int64 {
 	return 0
 }
 
-// remainder is math.Mod (JVMS §6.5 drem), with a short way for a quotient that a double can hold.
-func remainder(x, y float64) float64 {
+// Remainder is math.Mod (JVMS §6.5 drem), with a short way for a quotient that a double can hold.
+func Remainder(x, y float64) float64 {
 	dividend, divisor := math.Abs(x), math.Abs(y)
 	quotient := math.Trunc(dividend / divisor)
 	if !(quotient < 1<<52) || math.IsInf(y, 0) {

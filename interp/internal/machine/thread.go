@@ -128,6 +128,7 @@ func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
 	t := &Thread{vm: vm, kind: kind}
 	t.Context = context.WithValue(context.Background(), threadKey{}, t)
 	t.wake, t.blocked = make(chan struct{}, 1), true
+	t.Stack.Profiling = vm.compiler != nil
 	t.Stack.Init(cmp.Or(max(stackSize, 0), vm.Options.StackSize), vm.gateway)
 
 	list := &vm.threads

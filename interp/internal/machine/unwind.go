@@ -2,6 +2,8 @@ package machine
 
 import (
 	"errors"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
@@ -12,7 +14,17 @@ import (
 // An error that is not a Java exception runs no handler.
 func (t *Thread) unwind(err error) error {
 	err = t.AsException(err)
-	for t.Stack.Top.Code.Method != nil {
+	for t.Stack.Top.Code.Method != nil || t.Stack.Top.Code.IsBridge {
+		if t.Stack.Top.Code.IsBridge {
+			var thrown *heap.Object
+			if e, isException := errors.AsType[*Exception](err); isException {
+				thrown = e.Object
+			}
+			if t.vm.compiler.Unwind(t, thrown) {
+				return nil
+			}
+			continue
+		}
 		observed := t.observed()
 		if observed != nil {
 			observed.noteThrow(t, err)
@@ -41,7 +53,8 @@ func (t *Thread) findHandler(err error) (*ir.Instr, error) {
 	if !isException || code.Index(t.Stack.Top.In) < code.LockedFrom {
 		return nil, err
 	}
-	for i, handler := range code.Handlers {
+	for i := range code.Handlers {
+		handler := &code.Handlers[i]
 		if pc < handler.Start || pc >= handler.End {
 			continue
 		}
@@ -55,7 +68,7 @@ func (t *Thread) findHandler(err error) (*ir.Instr, error) {
 				thrown = replacement
 				continue
 			}
-			if !thrown.Object.InstanceOf(catchType) {
+			if atomic.StorePointer(&handler.Class, unsafe.Pointer(catchType)); !thrown.Object.InstanceOf(catchType) {
 				continue
 			}
 		}
@@ -64,6 +77,7 @@ func (t *Thread) findHandler(err error) (*ir.Instr, error) {
 		}
 		*t.Stack.Registers.Slot(code.Thrown) = heap.Ref(thrown.Object)
 		t.Stack.Top.In = handler.Target
+		atomic.StoreUint32(&handler.Ran, 1)
 		return handler.Target, nil
 	}
 	return nil, thrown

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/stack"
 	"github.com/gojvm/gojvm/loader"
@@ -62,8 +63,11 @@ type VM struct {
 	Heap    *heap.Heap
 	Release Release
 	Started time.Time
+	// Versions holds the compiled code.
+	Versions code.Registry
 
 	known        known
+	compiler     Compiler
 	gateway      *heap.Code
 	handleFields func() *handleFields
 	wrappers     wrappers

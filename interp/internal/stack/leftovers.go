@@ -12,6 +12,9 @@ func (s *Stack) DropLeftovers() {
 	live := map[*ir.Instr][]bool{} // recursion repeats the same few places
 	clear(s.slots[s.base()+s.Top.Code.Slots():])
 	clear(s.frames[s.Depth()+1:])
+	if c := s.Compiled(); c != nil {
+		c.dropLeftovers()
+	}
 	for fr, slots := range s.activations() {
 		if live[fr.In] == nil {
 			live[fr.In] = references(&translator, fr)
@@ -28,8 +31,10 @@ func (s *Stack) DropLeftovers() {
 func references(translator *ir.Translator, fr Frame) []bool {
 	code := fr.Code
 	switch {
+	case code.IsBridge && fr.In == code.Entry:
+		return []bool{}
 	case code.Method == nil:
-		return []bool{true} // a gateway, with a result on its way to Go
+		return []bool{true} // a result is on its way
 	case code.IsStub() && fr.In != code.Entry:
 		return []bool{true}
 	case code.IsStub():

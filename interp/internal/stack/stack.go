@@ -32,6 +32,10 @@ type Stack struct {
 	Limit atomic.Uintptr
 	// LockID is the thread's number, as the owner bits of a lock word have it.
 	LockID uint32
+	// Profiling says that the interpreter counts calls, branches and receivers for a compiler.
+	Profiling bool
+
+	compiled atomic.Pointer[Compiled]
 
 	slots    []heap.Value
 	frames   []Frame
@@ -59,13 +63,23 @@ func (s *Stack) Init(bytes int64, gateway *heap.Code) {
 func (s *Stack) MaxSlots() int { return s.maxSlots }
 
 // RequestPoll makes the running thread leave its hot path soon. Any goroutine may call it.
-func (s *Stack) RequestPoll() { s.Limit.Store(0) }
+func (s *Stack) RequestPoll() {
+	s.Limit.Store(0)
+	if c := s.Compiled(); c != nil {
+		c.RequestPoll()
+	}
+}
 
 // PollRequested reports whether RequestPoll has been called since AcceptPoll.
 func (s *Stack) PollRequested() bool { return s.Limit.Load() == 0 }
 
 // AcceptPoll undoes RequestPoll.
-func (s *Stack) AcceptPoll() { s.Limit.Store(s.end()) }
+func (s *Stack) AcceptPoll() {
+	if c := s.Compiled(); c != nil {
+		c.AcceptPoll()
+	}
+	s.Limit.Store(s.end())
+}
 
 // end is the address that no frame may pass. The last slot stays unused,
 // so that no pointer ever lies beyond the allocation.

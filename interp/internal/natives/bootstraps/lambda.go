@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/loader"
@@ -64,11 +65,12 @@ func (s *site) lambda(alternative bool) machine.Link {
 	if len(c.Fields) == 0 {
 		return machine.Link{Constant: c.Allocate()}
 	}
-	return machine.Link{Body: func(t *machine.Thread, captured machine.Args) (heap.Value, error) {
+	return machine.Link{Captures: c, Body: func(t *machine.Thread, captured machine.Args) (heap.Value, error) {
 		o, err := t.NewObject(c)
 		for i := 0; i < len(captured) && err == nil; i++ {
 			c.Fields[i].Set(o, captured[i])
 		}
+		goruntime.StoreFence() // the fields are final
 		return heap.Ref(o), err
 	}}
 }
@@ -152,8 +154,12 @@ func (l *lambda) define() *heap.Class {
 		Source: loader.Origin{Location: host.String()}, Domain: vm.Heap.ClassOf(host),
 		Hidden: true, Host: host, Nestmate: true, Strong: true, Trusted: host.IsTrusted(),
 	})
-	if !l.require(err == nil && l.Initialize(vm.Heap.ClassOf(def)) == nil) {
+	if !l.require(err == nil) {
 		return nil
 	}
-	return vm.Heap.ClassOf(def)
+	c := vm.Heap.ClassOf(def)
+	if c.Strong = true; !l.require(l.Initialize(c) == nil) {
+		return nil
+	}
+	return c
 }

@@ -70,6 +70,7 @@ func (m *mappings) add(t *machine.Thread, d *host.Descriptor, a machine.Args) (h
 	m.Lock()
 	defer m.Unlock()
 	m.byAddress[heap.AddressOf(memory)] = memory
+	t.VM().Versions.NoteMapping(uintptr(heap.AddressOf(memory)), uintptr(len(memory)))
 	return heap.Long(heap.AddressOf(memory)), nil
 }
 

@@ -105,6 +105,9 @@ func defineForLookup(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	}
 	instance{mirror.Ref}.setRef("classData", classData)
 	c := heap.ClassOfMirror(mirror.Ref)
+	if flags&defineStrong != 0 {
+		c.Strong = true
+	}
 	if initialize {
 		return mirror, t.Initialize(c)
 	}

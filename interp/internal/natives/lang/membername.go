@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/loader"
@@ -42,7 +43,7 @@ func memberNamesOf(vm *machine.VM) *memberNames {
 func registerMemberNames(r *machine.Registry) {
 	r.Class("java/lang/invoke/MethodHandleNatives", func(b *machine.Bindings) {
 		vm, names := b.VM, memberNamesOf(b.VM)
-		// No compiled code depends on a call site, so there is no context to clear.
+		// Compiled code depends on the call site itself, so there is no context to clear.
 		b.Nothing("registerNatives clearCallSiteContext")
 		b.Native("resolve", names.resolve)
 		b.Native("init", names.initFromReflection)
@@ -58,6 +59,7 @@ func registerMemberNames(r *machine.Registry) {
 		target := vm.JDKClass("java/lang/invoke/CallSite").Field("target")
 		b.Leaf("setCallSiteTargetNormal setCallSiteTargetVolatile", func(_ *machine.Thread, a machine.Args) heap.Value {
 			heap.PlaceAt(a.Ref(0), int64(target.Offset)).StoreVolatile(heap.KindRef, a[1])
+			vm.Versions.Invalidate(code.Assumption{Target: a.Ref(0)})
 			return heap.Value{}
 		})
 	})

@@ -66,7 +66,7 @@ func vmProperties(vm *machine.VM) map[string]string {
 		"java.vm.name":                  "gojvm 64-Bit VM",
 		"java.vm.vendor":                "gojvm",
 		"java.vm.version":               cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)),
-		"java.vm.info":                  "interpreted mode",
+		"java.vm.info":                  vm.Mode(),
 		"jdk.debug":                     "release",
 		"sun.nio.MaxDirectMemorySize":   "-1",
 	}

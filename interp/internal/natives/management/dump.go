@@ -20,7 +20,7 @@ func WriteThreadDump(w io.Writer, vm *machine.VM, options ...string) error {
 	if slices.Contains(options, "-l") || slices.Contains(options, "-l=true") {
 		owned = lockedSynchronizers(vm)
 	}
-	d.printf("%s\nFull thread dump gojvm (%d interpreted mode):\n\n", time.Now().Format(time.DateTime), vm.Release)
+	d.printf("%s\nFull thread dump gojvm (%d %s):\n\n", time.Now().Format(time.DateTime), vm.Release, vm.Mode())
 	all := snapshots(vm, machine.MaxTraceDepth, nil)
 	for _, s := range all {
 		d.heading(s)

@@ -1,0 +1,88 @@
+//go:build go1.26 && !go1.27 && goexperiment.greenteagc && linux && (amd64 || arm64) && !portable && !asan && !msan
+
+package goruntime
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// enter checks that the context is fresh, and then does as resume.
+//
+//go:noescape
+func enter(c *Context)
+
+// resume leaves Go's stack. It has no frame, and is the only function that writes the
+// stack pointer: Go will not unwind through one that does.
+//
+//go:noescape
+func resume(c *Context)
+
+// serve is where generated code jumps, as if enter's caller had called it. It jumps back
+// rather than return and be called again, which would upset the processor's return predictor.
+//
+//go:noescape
+func serve(c *Context)
+
+func serveAddress() uintptr
+
+// What serve does after dispatch.
+const (
+	thenReturn = iota
+	thenEnter
+	thenResume
+)
+
+// dispatch empties the barrier log before any safe point.
+//
+// Assumption: a nosplit function is never preempted, and nor is assembly.
+//
+//go:nosplit
+//go:norace
+func dispatch(c *Context) uintptr {
+	for c.BarrierCount > 0 {
+		c.BarrierCount--
+		c.BarrierLog[c.BarrierCount%BarrierLogSize] = nil // the barrier of this store shades what it overwrites
+	}
+	switch {
+	case c.Request == RequestFlush:
+		return thenResume
+	case c.host.Serve():
+		return thenEnter
+	}
+	return thenReturn
+}
+
+// Init readies a context, which starts stale.
+func (c *Context) Init(w *World, host Host) {
+	c.world, c.host, c.ServeAddress = w, host, serveAddress()
+}
+
+// Enter runs generated code until the host's Serve says no more.
+func (c *Context) Enter() { enter(c) }
+
+// AcceptPoll undoes RequestPoll.
+func (c *Context) AcceptPoll() { c.PollWord.Store(c.goroutine + stackGuardOffset) }
+
+// Refresh answers RequestStale. It also does as AcceptPoll.
+func (c *Context) Refresh() Staleness {
+	p := c.world.pin()
+	changes := c.world.changes.Load()
+	stale := Staleness{p.marking && (c.Marking == 0 || c.sweepGeneration != p.sweepGeneration), changes != c.changes}
+	c.goroutine, c.cache, c.sweepGeneration, c.changes = Goroutine(), uintptr(unsafe.Pointer(currentCache())), p.sweepGeneration, changes
+	if c.Marking, c.Allocators = 0, uintptr(unsafe.Pointer(&p.allocators)); p.marking {
+		c.Marking = 1
+	}
+	procUnpin()
+	c.AcceptPoll()
+	return stale
+}
+
+// Interrupt makes every context stale, and returns once none is running generated code
+// that was entered before.
+//
+// Assumption: ReadMemStats stops the world, which waits for generated code to poll.
+func (w *World) Interrupt() {
+	w.changes.Add(1)
+	runtime.ReadMemStats(new(runtime.MemStats))
+}

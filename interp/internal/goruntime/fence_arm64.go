@@ -1,0 +1,4 @@
+package goruntime
+
+// StoreFence makes earlier stores visible before later ones.
+func StoreFence()

@@ -1,0 +1,6 @@
+//go:build linux
+
+package execmem
+
+// flushInstructions has nothing to do where the processor's caches are coherent.
+func flushInstructions(_, _ uintptr) {}
