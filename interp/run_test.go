@@ -76,7 +76,10 @@ func TestMountedLoaders(t *testing.T) {
 			t.Run(fmt.Sprint(jdk.Release, "/", name), func(t *testing.T) { test(t, newProbedVM(t, probe, jdk)) })
 		}
 	}
-	t.Run("reloads", func(t *testing.T) { testReloads(t, newProbedVM(t, probe, testjdk.Default(t))) })
+	t.Run("reloads", func(t *testing.T) {
+		t.Setenv("GOJVM_COMPILER", "check,calls=10") // so that the JDK's methods are compiled while it warms up
+		testReloads(t, newProbedVM(t, probe, testjdk.Default(t)))
+	})
 }
 
 func newProbedVM(t *testing.T, probe testjdk.Probe, jdk testjdk.JDK) *probedVM {
@@ -206,7 +209,7 @@ func testRunMainFailures(t *testing.T, vm *probedVM) {
 }
 
 func testReloads(t *testing.T, vm *probedVM) {
-	const warmUp, reloads = 20, 200
+	const warmUp, reloads = 100, 200
 	dir := vm.webapp("0")
 	watcher, err := webapp.Watch(vm.Loaders().App(), dir, webapp.WatchOptions{Settle: time.Millisecond})
 	require.NoError(t, err)

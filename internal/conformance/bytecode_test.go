@@ -193,10 +193,12 @@ const bytecodeMain = `public class Main {
 	static void note(Object x) { note(java.util.Objects.hashCode(x)); }
 	public static void main(String[] args) throws Exception {
 		for (int n = 0; n < %d; n++, sum = 0) {
-			try {
-				Class.forName("T" + n).getMethod("m").invoke(null);
-			} catch (java.lang.reflect.InvocationTargetException e) {
-				note(e.getCause().toString());
+			for (int round = 0; round < 8; round++) {
+				try {
+					Class.forName("T" + n).getMethod("m").invoke(null);
+				} catch (java.lang.reflect.InvocationTargetException e) {
+					note(e.getCause().toString());
+				}
 			}
 			System.out.println("T" + n + " " + sum);
 		}
@@ -214,10 +216,14 @@ func TestGeneratedBytecode(t *testing.T) {
 		methods = append(methods, class.Code)
 	}
 	main := program{name: "Main"}
-	want, got := main.run(t, jdk, jdk.Tool("java"), classes), main.run(t, jdk, buildGojvm(t), classes)
+	want, gojvm := main.runIn(t, interpreted, jdk, jdk.Tool("java"), classes), buildGojvm(t)
 	require.Zero(t, want.ExitCode, want.Stderr)
-	wantLines, gotLines := strings.Split(want.Stdout, "\n"), strings.Split(got.Stdout, "\n")
-	for n, method := range methods {
-		require.Equal(t, wantLines[n], gotLines[n], "%s\n%s", got.Stderr, method)
+	for _, m := range generatedModes {
+		got := main.runIn(t, m, jdk, gojvm, classes)
+		require.Zero(t, got.ExitCode, "%s: %s", m.name, got.Stderr)
+		wantLines, gotLines := strings.Split(want.Stdout, "\n"), strings.Split(got.Stdout, "\n")
+		for n, method := range methods {
+			require.Equal(t, wantLines[n], gotLines[n], "%s\n%s", m.name, method)
+		}
 	}
 }

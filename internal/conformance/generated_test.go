@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/gojvm/gojvm/internal/testjdk"
 )
 
@@ -52,14 +50,14 @@ var grammar = map[string][]string{
 
 var placeholder = regexp.MustCompile(`<(\w+)>`)
 
-func expand(r *rand.Rand, text string, depth int) string {
+func expand(r *rand.Rand, grammar map[string][]string, text string, depth int) string {
 	const simpleChoices = 8
 	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
 		choices := grammar[strings.Trim(name, "<>")]
 		if depth <= 0 {
 			choices = choices[:min(simpleChoices, len(choices))]
 		}
-		return expand(r, choices[r.IntN(len(choices))], depth-1)
+		return expand(r, grammar, choices[r.IntN(len(choices))], depth-1)
 	})
 }
 
@@ -75,18 +73,17 @@ const generatedMethod = `static void m%d(int i, int j, int n, double d, double n
 func TestGeneratedProgram(t *testing.T) {
 	r := rand.New(rand.NewPCG(*seed, 0))
 	var methods, calls strings.Builder
-	for i := range 600 {
-		fmt.Fprintf(&methods, generatedMethod, i, expand(r, "<S> <loop> { try { <S> <S> } catch (RuntimeException x) { note(x); } <S> } <S>", 3))
-		fmt.Fprintf(&calls, "m%d(0, 1, 3, 0.5, Double.NaN); m%[1]d(1, 0, 2, -0.0, 1e308);\n", i)
+	for i := range 400 {
+		fmt.Fprintf(&methods, generatedMethod, i, expand(r, grammar, "<S> <loop> { try { <S> <S> } catch (RuntimeException x) { note(x); } <S> } <S>", 3))
+		fmt.Fprintf(&calls, "m%d(r & 1, 1 - r %% 2, 3 - r %% 3, r %% 2 == 0 ? 0.5 : -0.0, r < 6 ? Double.NaN : 1e308);\n", i)
 	}
 	jdk, p := testjdk.Default(t), program{name: "Generated"}
 	classes := jdk.Compile(t, map[string]string{"Generated.java": `class Generated {
 		static void note(Exception x) { System.out.println(x); }
 		static int pick(int a, double b, int c) { return b < a ? a : c; }
-		public static void main(String[] args) {` + calls.String() + "}" + methods.String() + "}",
+		public static void main(String[] args) { for (int r = 0; r < 8; r++) round(r); }
+		static void round(int r) {` + calls.String() + "}" + methods.String() + "}",
 	}, "-g", "-nowarn")
 
-	want, got := p.run(t, jdk, jdk.Tool("java"), classes), p.run(t, jdk, buildGojvm(t), classes)
-	require.Contains(t, want.Stdout, "m599 ")
-	require.Equal(t, want.Stdout, got.Stdout, got.Stderr)
+	compareModes(t, jdk, p, classes, "m399 ")
 }

@@ -65,11 +65,16 @@ func (p program) words(key string) (words []string) {
 }
 
 func (p program) run(t *testing.T, jdk testjdk.JDK, vm, classes string) testjdk.Result {
+	return p.runIn(t, mode{}, jdk, vm, classes)
+}
+
+func (p program) runIn(t *testing.T, m mode, jdk testjdk.JDK, vm, classes string) testjdk.Result {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	command := exec.CommandContext(ctx, vm, slices.Concat(p.words("flags"), []string{"-cp", classes, p.name}, p.words("args"))...)
+	command := exec.CommandContext(ctx, vm, slices.Concat(m.flags, p.words("flags"), []string{"-cp", classes, p.name}, p.words("args"))...)
 	command.Dir = t.TempDir()
 	command.Env = append(os.Environ(), "JAVA_HOME="+jdk.Home, "LC_ALL=C.UTF-8", "TZ=UTC")
+	command.Env = append(command.Env, m.env...)
 	command.Stdin = strings.NewReader(strings.Join(append(p.header("stdin"), ""), "\n"))
 	command.ExtraFiles = []*os.File{nil, nil, os.Stdin} // as a shell may leave open; no child may get it
 	var stdout, stderr strings.Builder
@@ -100,7 +105,8 @@ func buildGojvm(t *testing.T) string {
 	return gojvm
 }
 
-func comparePrograms(t *testing.T, jdk testjdk.JDK) {
+// comparePrograms runs each program in the modes that modesOf gives for its group.
+func comparePrograms(t *testing.T, jdk testjdk.JDK, modesOf func(group string) []mode) {
 	gojvm := buildGojvm(t)
 	groups, err := filepath.Glob(testjdk.Testdata("programs/*"))
 	require.NoError(t, err)
@@ -117,15 +123,17 @@ func comparePrograms(t *testing.T, jdk testjdk.JDK) {
 				want := p.run(t, jdk, jdk.Tool("java"), classes)
 				require.Equal(t, p.number("exit"), want.ExitCode, "on java: %s", want.Stderr)
 				require.NotEmpty(t, want.Stdout)
-				got := p.run(t, jdk, gojvm, classes)
-				assert.Equal(t, want.Stdout, got.Stdout, got.Stderr)
-				assert.Equal(t, want.ExitCode, got.ExitCode, got.Stderr)
-				if len(p.header("stderr")) > 0 {
-					assert.Equal(t, want.Stderr, got.Stderr)
+				for _, m := range modesOf(filepath.Base(group)) {
+					got := p.runIn(t, m, jdk, gojvm, classes)
+					assert.Equal(t, want.Stdout, got.Stdout, "%s: %s", m.name, got.Stderr)
+					assert.Equal(t, want.ExitCode, got.ExitCode, "%s: %s", m.name, got.Stderr)
+					if len(p.header("stderr")) > 0 {
+						assert.Equal(t, want.Stderr, got.Stderr, m.name)
+					}
 				}
 			})
 		}
 	}
 }
 
-func TestPrograms(t *testing.T) { comparePrograms(t, testjdk.Default(t)) }
+func TestPrograms(t *testing.T) { comparePrograms(t, testjdk.Default(t), usualModes) }

@@ -13,7 +13,7 @@ func TestProgramsOnOtherReleases(t *testing.T) {
 	testjdk.Long(t)
 	for _, jdk := range testjdk.Runnable() {
 		if jdk.Release != testjdk.Default(t).Release {
-			t.Run(strconv.Itoa(jdk.Release), func(t *testing.T) { comparePrograms(t, jdk) })
+			t.Run(strconv.Itoa(jdk.Release), func(t *testing.T) { comparePrograms(t, jdk, usualModes) })
 		}
 	}
 }

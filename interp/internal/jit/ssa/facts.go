@@ -147,8 +147,10 @@ func (f *Facts) decideInteger(c Cond, x, y *Value) (result, known bool) {
 	switch {
 	case c == Eq && xLow == xHigh && yLow == yHigh:
 		return xLow == yLow, true
+	case c == Below && xLow == xHigh && yLow == yHigh:
+		return uint64(xLow) < uint64(yLow), true
 	case c == Below && (xLow < 0 || yLow < 0):
-		return false, false
+		return false, xHigh < 0 && yLow >= 0
 	case xHigh < yLow, xHigh == yLow && c == Le, f.isLess(x, y):
 		return c != Eq, true
 	}
