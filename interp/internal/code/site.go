@@ -19,6 +19,8 @@ type CallSite struct {
 
 	// Captures is the class of a lambda that the call makes, with its arguments for fields.
 	Captures *heap.Class
+	// Texts are the strings that a concatenation has before, between and after its arguments.
+	Texts []*heap.Object
 
 	HasReceiver bool
 	Receivers   Receivers

@@ -50,6 +50,7 @@ type SiteKind uint8
 const (
 	AfterCall SiteKind = iota // it ends the instruction, with the call's result or exception
 	Throwing                  // it throws the call's result
+	Repeating                 // it drops the call's result, and runs the instruction
 	Before                    // it runs the instruction
 	After                     // it runs the next
 )

@@ -43,6 +43,8 @@ type Context struct {
 	Allocators uintptr // of the processor that runs it; see Allocator
 	Marking    uint32
 	Request    uint32
+	// Epoch is what the function of that name gives, and zero while the collector marks.
+	Epoch uint32
 
 	// Enter sets the stack pointer to SP, and jumps to Resume. To call Go, the code saves its
 	// stack pointer in SP, sets Request, restores the Go registers and jumps to ServeAddress.

@@ -70,13 +70,25 @@ func (c *Context) Refresh() Staleness {
 	changes := c.world.changes.Load()
 	stale := Staleness{p.marking && (c.Marking == 0 || c.sweepGeneration != p.sweepGeneration), changes != c.changes}
 	c.goroutine, c.cache, c.sweepGeneration, c.changes = Goroutine(), uintptr(unsafe.Pointer(currentCache())), p.sweepGeneration, changes
-	if c.Marking, c.Allocators = 0, uintptr(unsafe.Pointer(&p.allocators)); p.marking {
-		c.Marking = 1
+	if c.Marking, c.Epoch, c.Allocators = 0, epochOf(p.sweepGeneration), uintptr(unsafe.Pointer(&p.allocators)); p.marking {
+		c.Marking, c.Epoch = 1, 0
 	}
 	procUnpin()
 	c.AcceptPoll()
 	return stale
 }
+
+// Epoch changes when a collection has marked all that lives. So an object that is held
+// during a call stays allocated, held or not, for as long as later calls give the same.
+func Epoch() uint32 {
+	procPin()
+	generation := currentCache().flushGeneration
+	procUnpin()
+	return epochOf(generation)
+}
+
+// epochOf is never zero: a sweep generation is even.
+func epochOf(sweepGeneration uint32) uint32 { return sweepGeneration + 1 }
 
 // Interrupt makes every context stale, and returns once none is running generated code
 // that was entered before.

@@ -27,6 +27,9 @@ func (*Context) AcceptPoll() { panic(Check()) }
 // Refresh needs a known release.
 func (*Context) Refresh() Staleness { panic(Check()) }
 
+// Epoch needs a known release.
+func Epoch() uint32 { panic(Check()) }
+
 // Interrupt needs a known release.
 func (*World) Interrupt() { panic(Check()) }
 

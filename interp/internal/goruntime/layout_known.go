@@ -3,11 +3,13 @@
 package goruntime
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 	"runtime/debug"
 	"unsafe"
+	"weak"
 )
 
 // Assumption: the runtime's g, m and p have these fields, in bytes from their starts.
@@ -96,7 +98,7 @@ func Check() (err error) {
 	}()
 	for range 10 { // the goroutine may be moved between two looks
 		if err = checkScheduler(); err == nil {
-			err = checkAllocator()
+			err = cmp.Or(checkAllocator(), checkWeakPointer())
 		}
 		if err == nil {
 			break
@@ -139,6 +141,16 @@ func checkAllocator() error {
 	word := (object - s.start) / 8
 	if wordAt(s.start+pointerBitsOffset+word/8)>>(word%8)&(1<<(size/8)-1) != pointers {
 		return errors.New("a span's pointer bits are not where they are expected")
+	}
+	return nil
+}
+
+// Assumption: a weak.Pointer points to a word that has its object's address until the memory is free for another.
+func checkWeakPointer() error {
+	object := new([4]uintptr)
+	pointer := weak.Make(object)
+	if **(**uintptr)(unsafe.Pointer(&pointer)) != uintptr(unsafe.Pointer(object)) {
+		return errors.New("a weak pointer is not as expected")
 	}
 	return nil
 }

@@ -71,7 +71,8 @@ type Class struct {
 	// StoreMask is what bastore keeps of a value: one bit in a boolean array (JVMS §6.5).
 	StoreMask byte
 	// Permanent says that the class is never unloaded.
-	Permanent bool
+	Permanent   bool
+	isInterface bool
 	// Strong says that a hidden class lives as long as its loader.
 	Strong bool
 	// Weak stands for the class in profiles.
@@ -82,6 +83,8 @@ type Class struct {
 	// Mirror is the java.lang.Class object, once made. It holds the static fields.
 	Mirror      atomic.Pointer[Object]
 	Initialized atomic.Bool
+	// Modifiers has those of Class.getModifiers in its low half, and is zero until they have been asked for.
+	Modifiers atomic.Uint32
 	// Runtime is the machine's own state for the class.
 	Runtime atomic.Value
 	// Host is that of the embedding API.
@@ -107,6 +110,7 @@ func (h *Heap) ClassOf(def *loader.Class) *Class {
 
 func (h *Heap) prepare(def *loader.Class) *Class {
 	c := &Class{Def: def, Kind: KindRef, heap: h, Permanent: h.isBuiltIn(def.Loader()) && !def.IsHidden()}
+	c.isInterface = def.IsInterface()
 	c.dispatch.Store(h.noDispatch)
 	if super := def.Super(); super != nil {
 		c.Super = h.ClassOf(super)

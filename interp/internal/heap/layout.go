@@ -68,14 +68,21 @@ func (c *Class) layOutFields() {
 	}
 	c.end, c.words = instance.end, instance.finish()
 	c.Size = uintptr(len(c.words)) * wordSize
-	// The collector need not see the class word of a class that it cannot free.
-	c.scanned = !c.Permanent || strings.Contains(string(c.words[1:]), pointerWord)
+	c.scanned = strings.Contains(string(c.scannedWords()), pointerWord)
+}
+
+// scannedWords spares the collector the class word of a class that it cannot free.
+func (c *Class) scannedWords() pointerMap {
+	if c.Permanent {
+		return scalarWord + c.words[1:]
+	}
+	return c.words
 }
 
 // instanceType is found at the first allocation, because most classes never have
 // instances and a Go type is dear.
 func (c *Class) instanceType() goruntime.Type {
-	t := c.heap.typeFor(c.words)
+	t := c.heap.typeFor(c.scannedWords())
 	atomic.StorePointer(&c.goType, unsafe.Pointer(t))
 	return t
 }

@@ -18,6 +18,9 @@ const (
 	ClassFilter       = int32(unsafe.Offsetof(Class{}.filter))
 	ClassOthers       = int32(unsafe.Offsetof(Class{}.others))
 	ClassDispatch     = int32(unsafe.Offsetof(Class{}.dispatch))
+	ClassSuper        = int32(unsafe.Offsetof(Class{}.Super))
+	ClassIsInterface  = int32(unsafe.Offsetof(Class{}.isInterface))
+	ClassModifiers    = int32(unsafe.Offsetof(Class{}.Modifiers))
 	ClassComponent    = int32(unsafe.Offsetof(Class{}.Component))
 	ClassKind         = int32(unsafe.Offsetof(Class{}.Kind))
 	ClassStoreMask    = int32(unsafe.Offsetof(Class{}.StoreMask))
@@ -51,8 +54,8 @@ func (c *Class) ElementShift() uint8 { return c.elementShift }
 
 // PointerWords has a bit for each of an instance's first 64 words that the collector must see.
 func (c *Class) PointerWords() (bits uint64) {
-	for i := 0; c.scanned && i < len(c.words); i++ {
-		if c.words[i] == pointerWord[0] {
+	for i, word := range []byte(c.scannedWords()) {
+		if word == pointerWord[0] {
 			bits |= 1 << i
 		}
 	}

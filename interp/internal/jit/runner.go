@@ -73,7 +73,9 @@ func (r *runner) pass(args []heap.Value, kinds []ir.Kind) {
 // receive undoes pass, onto the end of r.args. The caller must drop them again.
 func (r *runner) receive(kinds []ir.Kind) []heap.Value {
 	start := len(r.args)
-	r.args = append(r.args, r.Saved[:min(len(kinds), r.registers)]...)
+	for i := range min(len(kinds), r.registers) { // word by word, as they have just been written
+		r.args = append(r.args, heap.Value{Bits: r.Saved[i].Bits, Ref: r.Saved[i].Ref})
+	}
 	if len(kinds) > r.registers {
 		r.args = append(r.args, r.Arguments(len(kinds)-r.registers)...)
 	}
@@ -91,8 +93,11 @@ func extendSigns(args []heap.Value, kinds []ir.Kind) {
 }
 
 func (r *runner) drop(args []heap.Value) {
-	r.args = r.args[:len(r.args)-len(args)]
-	clear(r.args[len(r.args):][:len(args)])
+	start := len(r.args) - len(args)
+	for i := start; i < len(r.args); i++ {
+		r.args[i].Ref = nil
+	}
+	r.args = r.args[:start]
 }
 
 func inBothWords(o *heap.Object) heap.Value { return heap.Value{Bits: int64(o.Address()), Ref: o} }
@@ -112,9 +117,9 @@ func (c *Compiler) Resume(t *machine.Thread) error {
 // returnWith ends the top frame's call.
 func (r *runner) returnWith(result heap.Value, isRef bool) bool {
 	if isRef {
-		result = inBothWords(result.Ref)
+		r.Result.Ref, result.Bits = result.Ref, int64(result.Ref.Address())
 	}
-	r.Result, r.Resume = result, r.c.stubs.Return
+	r.Result.Bits, r.Resume = result.Bits, r.c.stubs.Return
 	return true
 }
 
@@ -150,22 +155,24 @@ func (r *runner) Serve() (goesOn bool) {
 }
 
 func (r *runner) help(h *front.Helper) bool {
-	args := r.receive(h.Params)
-	if h.Body == nil {
-		result, done := h.Intrinsic(r.t, args)
-		if done {
-			r.drop(args)
-			return r.returnWith(result, h.Method.Result == ir.Ref)
+	if h.Body != nil {
+		args := r.receive(h.Params)
+		result, err := h.Body(r.t, args)
+		if r.drop(args); err != nil {
+			return r.fail(err)
 		}
-		goesOn := r.call(h.Method, args)
-		r.drop(args)
-		return goesOn
+		return r.returnWith(result, h.GivesRef)
 	}
-	result, err := h.Body(r.t, args)
-	if r.drop(args); err != nil {
-		return r.fail(err)
+	// An intrinsic runs no Java code, so its arguments can stay where they are.
+	args := r.Saved[:len(h.Params)]
+	if len(args) > r.registers {
+		copy(args[r.registers:], r.Arguments(len(args)-r.registers))
 	}
-	return r.returnWith(result, h.GivesRef)
+	extendSigns(args, h.Params)
+	if result, done := h.Intrinsic(r.t, args); done {
+		return r.returnWith(result, h.Method.Result == ir.Ref)
+	}
+	return r.invoke(h.Method, false)
 }
 
 // invoke makes a call that has no version to go to, or whose version has found the stack short or a poll due.
@@ -265,9 +272,10 @@ func (r *runner) mayGoOn() bool {
 // completeInInterpreter is for a call that has returned to an invalid version.
 func (r *runner) completeInInterpreter() {
 	frames, result, site := &r.t.Stack, r.Result, r.Top().Site
-	if frames.Deoptimize(); site.Kind == code.Throwing {
+	switch frames.Deoptimize(); site.Kind {
+	case code.Throwing:
 		r.fail(r.t.Raise(result.Ref))
-	} else {
+	case code.AfterCall:
 		frames.Complete(frames.Top.In, result)
 	}
 }

@@ -17,7 +17,6 @@ import (
 type classState struct {
 	sync.Mutex
 	initialization
-	modifiers    atomic.Uint32
 	data         sync.Map // see ClassData
 	constants    map[constantKey]constant
 	bootstraps   []classfile.BootstrapMethod

@@ -16,7 +16,7 @@ func (t *Thread) resolveDynamicCall(in *ir.Instr, index int) error {
 	linked, err := t.once(constantKey{pool, index, t.Stack.Top.Code.Member, in.PC()}, func() (heap.Value, error) {
 		if linker := t.vm.Options.Natives.Linker; linker != nil {
 			if link := linker(t, pool, dynamic, bootstrapSpecifier(pool, dynamic)); link.Constant != nil || link.Body != nil {
-				return heap.Ref(heap.Box(t.vm.known.object, &goSite{CallSite: code.CallSite{Appendix: link.Constant, Captures: link.Captures}, body: link.Body})), nil
+				return heap.Ref(heap.Box(t.vm.known.object, &goSite{CallSite: code.CallSite{Appendix: link.Constant, Captures: link.Captures, Texts: link.Texts}, body: link.Body})), nil
 			}
 		}
 		return t.linkAdapter(func(appendix heap.Value) (heap.Value, error) {

@@ -47,11 +47,10 @@ func (vm *VM) Mirrors(defs []*loader.Class) *heap.Object {
 // Modifiers is Class.getModifiers: for a nested class, the flags of its InnerClasses entry.
 func Modifiers(c *heap.Class) uint16 {
 	const known = 1 << 16
-	state := stateOf(c)
-	if state.modifiers.Load() == 0 {
-		state.modifiers.Store(known | uint32(modifiers(c.Def)))
+	if c.Modifiers.Load() == 0 {
+		c.Modifiers.Store(known | uint32(modifiers(c.Def)))
 	}
-	return uint16(state.modifiers.Load())
+	return uint16(c.Modifiers.Load())
 }
 
 func modifiers(def *loader.Class) uint16 {

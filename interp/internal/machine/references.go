@@ -6,8 +6,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 	"weak"
 
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
 
@@ -16,11 +18,20 @@ import (
 type weakLink struct {
 	referent weak.Pointer[heap.Object]
 	address  uintptr
-	cleanup  runtime.Cleanup
+	// aliveIn is the goruntime.Epoch in which the referent was last held, if there is a compiler. While that lasts, address is as good.
+	aliveIn atomic.Uint32
+	cleanup runtime.Cleanup
 	// Go clears a weak pointer before a finalizer runs, which may yet save the object, and runs a cleanup only after.
 	phantom bool
 	freed   atomic.Bool
 }
+
+// Where compiled code finds the parts of a reference's peer.
+const (
+	WeakLinkPointer = int32(unsafe.Offsetof(weakLink{}.referent))
+	WeakLinkAliveIn = int32(unsafe.Offsetof(weakLink{}.aliveIn))
+	WeakLinkAddress = int32(unsafe.Offsetof(weakLink{}.address))
+)
 
 // referenceQueue passes what the collector has found to the JDK's reference handler thread.
 type referenceQueue struct {
@@ -112,6 +123,7 @@ func (vm *VM) Weaken(reference *heap.Object, queued, phantom bool) {
 			}
 		}, weak.Make(reference))
 	}
+	vm.noteAlive(link, referent)
 	heap.SetPeer(reference, link)
 	vm.known.referent.SetRef(reference, nil)
 }
@@ -139,9 +151,20 @@ func (vm *VM) Referent(reference *heap.Object) *heap.Object {
 		return referent
 	}
 	if link := heap.Peer[weakLink](reference); link != nil {
-		return link.referent.Value()
+		referent := link.referent.Value()
+		vm.noteAlive(link, referent)
+		return referent
 	}
 	return nil
+}
+
+func (vm *VM) noteAlive(link *weakLink, referent *heap.Object) {
+	if referent != nil && vm.compiler != nil {
+		if now := goruntime.Epoch(); link.aliveIn.Load() != now {
+			link.aliveIn.Store(now)
+		}
+		runtime.KeepAlive(referent)
+	}
 }
 
 // RefersTo compares the referent with o. It avoids reading the referent, which

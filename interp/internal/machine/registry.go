@@ -65,6 +65,8 @@ type Link struct {
 	Body     Native
 	// Captures says that all Body does is make an instance of this class, with its arguments for fields.
 	Captures *heap.Class
+	// Texts says that it joins these strings, with its arguments between them.
+	Texts []*heap.Object
 }
 
 // OnDefined registers a function that is told of each new class.

@@ -36,6 +36,8 @@ func (e *emitter) object(v *ssa.Value) {
 		e.unlock(v)
 	case ssa.Marking:
 		e.load(bits32, e.g.Define(v), thread(back.Marking))
+	case ssa.Epoch:
+		e.load(bits32, e.g.Define(v), thread(back.Epoch))
 	default:
 		e.load(bits64, e.g.Define(v), thread(back.Thread))
 	}

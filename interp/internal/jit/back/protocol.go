@@ -68,6 +68,7 @@ const (
 	PollWord       = int32(unsafe.Offsetof(goruntime.Context{}.PollWord))
 	Allocators     = int32(unsafe.Offsetof(goruntime.Context{}.Allocators))
 	Marking        = int32(unsafe.Offsetof(goruntime.Context{}.Marking))
+	Epoch          = int32(unsafe.Offsetof(goruntime.Context{}.Epoch))
 	Request        = int32(unsafe.Offsetof(goruntime.Context{}.Request))
 	SP             = int32(unsafe.Offsetof(goruntime.Context{}.SP))
 	Resume         = int32(unsafe.Offsetof(goruntime.Context{}.Resume))

@@ -58,10 +58,7 @@ func (g *Generator) SavedSite(v *ssa.Value, kind code.SiteKind) Site {
 }
 
 func (g *Generator) callSite(v *ssa.Value, outgoing uint64) Site {
-	site, handler := code.Site{Kind: code.AfterCall, Result: ir.Bits, LiveRefs: g.liveRefs(g.position) | outgoing}, Label(-1)
-	if v.MakesException {
-		site.Kind = code.Throwing
-	}
+	site, handler := code.Site{Kind: v.Site, Result: ir.Bits, LiveRefs: g.liveRefs(g.position) | outgoing}, Label(-1)
 	if v.Type == ssa.Ref {
 		site.Result = ir.Ref
 	}

@@ -108,15 +108,20 @@ func (b *builder) takeFrame(instr int) (inputs []ir.Access) {
 
 // declare gives a new value what its descriptor says of it, where that needs no class loader.
 func (b *builder) declare(v *ssa.Value, descriptor string) *ssa.Value {
-	switch {
-	case len(descriptor) == 2 && descriptor[0] == '[':
-		v.Class, v.Exact = b.VM.ArrayOf(heap.Kind(descriptor[1])), true
-	case strings.HasPrefix(descriptor, "["):
-		v.Class = b.VM.ArrayOf(heap.KindRef)
-	case descriptor == "Ljava/lang/String;":
+	if c := b.arrayClassOf(descriptor); c != nil {
+		v.Class, v.Exact = c, ssa.IsLeaf(c)
+	} else if descriptor == "Ljava/lang/String;" {
 		v.Class, v.Exact = b.VM.StringClass(), true
 	}
 	return v
+}
+
+// arrayClassOf is Object[] for any array of references, and nil for what is no array.
+func (b *builder) arrayClassOf(descriptor string) *heap.Class {
+	if element, isArray := strings.CutPrefix(descriptor, "["); isArray {
+		return b.VM.ArrayOf(heap.KindOf(element))
+	}
+	return nil
 }
 
 // emit appends a value as it is.

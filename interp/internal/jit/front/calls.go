@@ -30,13 +30,10 @@ func (b *builder) callSite(linked *ir.Instr, op ir.Op, args []*ssa.Value) *ssa.V
 		return b.invoke(site.Target, append(args, b.f.Object(site.Appendix)))
 	case site.Captures != nil:
 		return b.newLambda(site.Captures, args)
+	case site.Texts != nil:
+		return b.concatenate(linked, args)
 	case op == ir.CallInFrame:
-		params := make([]ir.Kind, len(args))
-		for i, r := range b.reads[b.index] {
-			params[i] = r.Kind
-		}
-		body := &Helper{Params: params, Body: machine.InFrameBody(linked), GivesRef: b.resultType() == ssa.Ref}
-		return b.withHandlers(b.callGo(body, b.resultType(), args...))
+		return b.callLinked(linked, args)
 	case site.Resolved != nil:
 		b.checkNull(args[0])
 		return b.invokeVirtual(site, args)
@@ -46,6 +43,15 @@ func (b *builder) callSite(linked *ir.Instr, op ir.Op, args []*ssa.Value) *ssa.V
 		}
 		return b.invoke(site.Target, args)
 	}
+}
+
+// callLinked runs an invokedynamic that has been linked in Go.
+func (b *builder) callLinked(linked *ir.Instr, args []*ssa.Value) *ssa.Value {
+	body := &Helper{Params: make([]ir.Kind, len(args)), Body: machine.InFrameBody(linked), GivesRef: b.resultType() == ssa.Ref}
+	for i, r := range b.reads[b.index] {
+		body.Params[i] = r.Kind
+	}
+	return b.withHandlers(b.callGo(body, b.resultType(), args...))
 }
 
 func (b *builder) newLambda(c *heap.Class, captured []*ssa.Value) *ssa.Value {

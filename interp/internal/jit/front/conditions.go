@@ -79,7 +79,7 @@ func (b *builder) check(c condition, reason code.Reason, exception *Helper, args
 	passed := b.fork(c.negated(), rare)
 	if !b.ended {
 		made := b.callGo(exception, ssa.Ref, args...)
-		made.MakesException, made.Alias, made.NonNull = true, 0, true
+		made.Site, made.Alias, made.NonNull = code.Throwing, 0, true
 		if c := b.VM.LoadedJDKClass(exception.throws); c != nil {
 			made.Class, made.Exact = c, true
 		}

@@ -34,6 +34,7 @@ func intrinsicFor(m *heap.Method) intrinsic {
 		intrinsics = map[string]map[string]intrinsic{}
 		defineNumbers()
 		defineObjects()
+		defineClasses()
 		defineStrings()
 		defineArrays()
 		defineUnsafe()
@@ -59,6 +60,7 @@ func (b *builder) expect(c condition) { b.guard(c, code.UnusualInput) }
 // An attempt is an intrinsic's usual way, with the paths on which the method is called instead.
 type attempt struct {
 	*builder
+	results  choice
 	declined []path
 }
 
@@ -69,10 +71,9 @@ func (a *attempt) require(c condition) {
 }
 
 func (a *attempt) finish(result *ssa.Value, m *heap.Method, args []*ssa.Value) *ssa.Value {
-	var results choice
-	a.offer(&results, a.typed(result))
+	a.offer(&a.results, a.typed(result))
 	if a.join(a.declined); !a.ended {
-		a.offer(&results, a.typed(a.callAsLoaded(m, args)))
+		a.offer(&a.results, a.typed(a.callAsLoaded(m, args)))
 	}
-	return a.choose(&results)
+	return a.choose(&a.results)
 }

@@ -3,6 +3,7 @@ package front
 import (
 	"cmp"
 
+	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 )
@@ -10,7 +11,7 @@ import (
 func defineArrays() {
 	define("java/lang/System", "arraycopy", always(arraycopy))
 	define("java/lang/Object", "clone", cloneArray)
-	define("java/util/Arrays", "copyOf([Ljava/lang/Object;I)[Ljava/lang/Object;", always(copyOfObjects))
+	define("java/util/Arrays", "copyOf([Ljava/lang/Object;I)[Ljava/lang/Object; copyOf([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;", always(copyOfObjects))
 	define("java/lang/reflect/Array", "newArray", func(b *builder, _ *heap.Method, args []*ssa.Value) (*ssa.Value, bool) {
 		component := heap.ClassOfMirror(args[0].Object())
 		if component == nil || component.ArrayIfMade() == nil {
@@ -77,27 +78,58 @@ func arrayClass(k ssa.Known) *heap.Class {
 	return k.Class
 }
 
-// newCopy makes an array of class c that starts with the elements of another.
-func (b *builder) newCopy(c *heap.Class, from, length *ssa.Value) *ssa.Value {
+// newCopy makes an array that starts with the elements of another. Its class has elements like those of c.
+func (b *builder) newCopy(c *heap.Class, class, from, length *ssa.Value) *ssa.Value {
+	if class.IsConst() {
+		c = (*heap.Class)(class.Ptr)
+	}
 	to, n := b.newArray(c, length), b.add(ssa.Min, ssa.Int, length, b.length(from))
-	b.copyElements(to, b.int(0), from, b.int(0), n, b.int(int64(c.ElementShift())), ssa.ElementAlias(c.Component.Kind))
+	if !class.IsConst() {
+		relabel := b.access(ssa.Store, ssa.Void, heap.KindRef, to, nil, int64(heap.ObjectClass), class)
+		relabel.Raw, relabel.Fresh, to.Exact = true, true, false
+		b.fold(relabel)
+	}
+	b.copyElements(to, b.int(0), from, b.int(0), n, b.int(int64(c.ElementShift())), 0)
+	b.fence(ssa.PublishFence)
 	return to
 }
 
-func cloneArray(b *builder, _ *heap.Method, args []*ssa.Value) (*ssa.Value, bool) {
-	if k := b.facts.Of(args[0]); k.Exact && k.Class.Component != nil {
-		return b.newCopy(k.Class, args[0], b.length(args[0])), true
+func cloneArray(b *builder, m *heap.Method, args []*ssa.Value) (*ssa.Value, bool) {
+	a, c := attempt{builder: b}, arrayClass(b.facts.Of(args[0]))
+	if c == nil {
+		var call classfile.Instruction
+		_ = call.Decode(b.source.Bytecode, b.running().PC()) // the translator has decoded it before
+		if call.Op != classfile.OpInvokevirtual {
+			return nil, false
+		}
+		if c = b.arrayClassOf(b.source.Pool.MemberRef(call.Index).Class); c == nil {
+			return nil, false
+		}
+		a.require(condition{ssa.InstanceOf, args[0], b.class(c)})
 	}
-	return nil, false
+	if c.Component.Kind == heap.KindRef {
+		c = b.VM.ArrayOf(heap.KindRef)
+	}
+	if b.ended {
+		return a.finish(nil, m, args), true
+	}
+	return a.finish(b.newCopy(c, b.classOf(args[0]), args[0], b.length(args[0])), m, args), true
 }
 
+// copyOfObjects needs no check of an element if the copy's class is the original's, or a supertype.
 func copyOfObjects(b *builder, m *heap.Method, args []*ssa.Value) *ssa.Value {
-	a, c := attempt{builder: b}, b.VM.ArrayOf(heap.KindRef)
-	if k := b.facts.Of(args[0]); k.Exact && k.Class.IsSubtypeOf(c) {
-		c = k.Class
-	}
+	a, objects := attempt{builder: b}, b.VM.ArrayOf(heap.KindRef)
 	a.require(b.isNonNull(args[0]))
-	a.require(condition{ssa.HasClass, args[0], b.class(c)})
 	a.require(condition{ssa.Ge, args[1], b.int(0)})
-	return a.finish(b.newCopy(c, args[0], args[1]), m, args)
+	class := b.classOf(args[0])
+	if len(args) > 2 {
+		if c := heap.ClassOfMirror(args[2].Object()); c != nil && c.IsSubtypeOf(objects) {
+			class = b.class(c)
+			a.require(condition{ssa.InstanceOf, args[0], class})
+		} else {
+			a.require(b.isNonNull(args[2]))
+			a.require(condition{ssa.Eq, b.classOfMirror(args[2]), class})
+		}
+	}
+	return a.finish(b.newCopy(objects, class, args[0], args[1]), m, args)
 }

@@ -3,29 +3,12 @@ package front
 import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
+	"github.com/gojvm/gojvm/interp/internal/machine"
 )
 
 func defineObjects() {
-	define("java/lang/Object", "getClass", always(getClass))
-	define("java/lang/Class", "isInstance", always(func(b *builder, _ *heap.Method, args []*ssa.Value) *ssa.Value {
-		return b.test(condition{ssa.InstanceOf, args[1], b.classOfMirror(args[0])})
-	}))
-	define("java/lang/Class", "isAssignableFrom", func(b *builder, _ *heap.Method, args []*ssa.Value) (*ssa.Value, bool) {
-		to, from := heap.ClassOfMirror(args[0].Object()), heap.ClassOfMirror(args[1].Object())
-		return b.boolean(to != nil && from != nil && from.IsSubtypeOf(to)), to != nil && from != nil
-	})
-	define("java/lang/Class", "isArray", always(func(b *builder, _ *heap.Method, args []*ssa.Value) *ssa.Value {
-		if c := heap.ClassOfMirror(args[0].Object()); c != nil {
-			return b.boolean(c.Component != nil)
-		}
-		return b.test(b.isNonNull(b.loadFixed(heap.KindRef, b.classOfMirror(args[0]), heap.ClassComponent)))
-	}))
-	define("java/lang/Class", "isPrimitive", always(func(b *builder, _ *heap.Method, args []*ssa.Value) *ssa.Value {
-		if c := heap.ClassOfMirror(args[0].Object()); c != nil {
-			return b.boolean(c.Kind != heap.KindRef)
-		}
-		return b.test(condition{ssa.Ne, b.loadFixed(heap.KindByte, b.classOfMirror(args[0]), heap.ClassKind), b.int(int64(heap.KindRef))})
-	}))
+	define("java/lang/ref/Reference", "get", always(referent))
+	define("java/lang/ref/Reference", "refersTo0", always(refersTo))
 	define("java/lang/Thread", "currentThread currentCarrierThread", always(func(b *builder, m *heap.Method, _ []*ssa.Value) *ssa.Value {
 		thread := b.emit(ssa.Thread, ssa.Ref)
 		thread.Class, thread.NonNull = m.Class, true
@@ -52,28 +35,31 @@ func defineObjects() {
 	}))
 }
 
-func (b *builder) mirrorClass() *heap.Class { return b.VM.Mirror(b.VM.ObjectClass()).Class() }
-
-// classOfMirror is the *heap.Class that a java.lang.Class stands for.
-func (b *builder) classOfMirror(mirror *ssa.Value) *ssa.Value {
-	if o := mirror.Object(); o != nil {
-		return b.class(heap.ClassOfMirror(o))
-	}
-	return b.loadFixed(heap.KindRef, mirror, int32(b.mirrorClass().PeerOffset()))
+// refersTo answers for an object that is the referent, or lies elsewhere. ThreadLocal asks at each look-up.
+func refersTo(b *builder, m *heap.Method, args []*ssa.Value) *ssa.Value {
+	a, reference, object := attempt{builder: b}, args[0], args[1]
+	link := b.loadAnew(heap.KindRef, reference, int32(m.Class.PeerOffset()))
+	a.require(b.isNonNull(link))
+	a.require(b.isNonNull(object))
+	address := b.add(ssa.Address, ssa.Long, object)
+	elsewhere := b.fork(condition{ssa.Eq, b.loadFixed(heap.KindLong, link, machine.WeakLinkAddress), address}, 0.9)
+	a.require(condition{ssa.Eq, b.loadAnew(heap.KindLong, b.loadFixed(heap.KindRef, link, machine.WeakLinkPointer), 0), address})
+	b.offer(&a.results, b.int(1))
+	b.path = elsewhere
+	return a.finish(b.int(0), m, args)
 }
 
-func getClass(b *builder, m *heap.Method, args []*ssa.Value) *ssa.Value {
-	if k := b.facts.Of(args[0]); k.Exact {
-		b.keep(k.Class)
-		return b.f.Object(b.VM.Mirror(k.Class))
-	}
-	a := attempt{builder: b}
-	mirror := b.access(ssa.Load, ssa.Ref, heap.KindRef, b.classOf(args[0]), nil, int64(heap.ClassMirror))
-	mirror.Raw = true // it is made at its first use
-	a.require(b.isNonNull(b.fold(mirror)))
-	result := a.finish(mirror, m, args)
-	if result != nil && result.Op == ssa.Phi {
-		result.Class, result.Exact, result.NonNull = b.mirrorClass(), true, true
-	}
-	return result
+// referent needs Go for a weak reference only once between two collections, and during them.
+func referent(b *builder, m *heap.Method, args []*ssa.Value) *ssa.Value {
+	a, reference := attempt{builder: b}, args[0]
+	strong := b.loadAnew(heap.KindRef, reference, int32(m.Class.Field("referent").Offset))
+	weak := b.fork(b.isNonNull(strong), 0.3)
+	b.offer(&a.results, strong)
+	b.path = weak
+	link := b.loadAnew(heap.KindRef, reference, int32(m.Class.PeerOffset()))
+	a.require(b.isNonNull(link))
+	epoch := b.emit(ssa.Epoch, ssa.Int)
+	a.require(condition{ssa.Ne, epoch, b.int(0)})
+	a.require(condition{ssa.Eq, epoch, b.loadAnew(heap.KindInt, link, machine.WeakLinkAliveIn)})
+	return a.finish(b.loadAnew(heap.KindRef, link, machine.WeakLinkAddress), m, args)
 }

@@ -31,6 +31,7 @@ func defineStrings() {
 		b.offer(&results, b.int(0))
 		return b.choose(&results)
 	}))
+	define(latin1, "compareTo([B[B)I", always(compareLatin1))
 	// The JDK checks the index of these two before it calls them.
 	define(utf16, "getChar([BI)C", always(func(b *builder, _ *heap.Method, args []*ssa.Value) *ssa.Value {
 		b.expectChar(args[0], args[1])
@@ -75,10 +76,28 @@ func charAt(b *builder, _ *heap.Method, args []*ssa.Value) *ssa.Value {
 	}
 	var results choice
 	b.expect(condition{ssa.Below, args[1], b.length(value)})
-	b.offer(&results, b.add(ssa.And, ssa.Int, b.loadElement(heap.KindByte, value, args[1]), b.int(math.MaxUint8)))
+	b.offer(&results, b.latin1Char(value, args[1]))
 	if b.path = wide; !b.ended {
 		b.expectChar(value, args[1])
 		b.offer(&results, b.fold(b.char(ssa.Load, ssa.Int, value, args[1])))
 	}
 	return b.choose(&results)
+}
+
+func compareLatin1(b *builder, _ *heap.Method, args []*ssa.Value) *ssa.Value {
+	b.expect(b.isNonNull(args[0]))
+	b.expect(b.isNonNull(args[1]))
+	x, y, first := b.length(args[0]), b.length(args[1]), b.long(int64(heap.ArrayBase))
+	shorter := b.add(ssa.Min, ssa.Int, x, y)
+	alike := b.as(ssa.Int, b.emit(ssa.Mismatch, ssa.Long, args[0], first, args[1], first, b.add(ssa.ZeroExtend, ssa.Long, shorter)))
+	var results choice
+	prefix := b.fork(condition{ssa.Lt, alike, shorter}, 0.7)
+	b.offer(&results, b.add(ssa.Sub, ssa.Int, b.latin1Char(args[0], alike), b.latin1Char(args[1], alike)))
+	b.path = prefix
+	b.offer(&results, b.add(ssa.Sub, ssa.Int, x, y))
+	return b.choose(&results)
+}
+
+func (b *builder) latin1Char(bytes, index *ssa.Value) *ssa.Value {
+	return b.add(ssa.And, ssa.Int, b.loadElement(heap.KindByte, bytes, index), b.int(math.MaxUint8))
 }

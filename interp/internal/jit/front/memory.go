@@ -26,6 +26,13 @@ func (b *builder) loadFixed(k heap.Kind, base *ssa.Value, offset int32) *ssa.Val
 	return b.fold(b.access(ssa.Load, ssa.TypeOf(k), k, base, nil, int64(offset)))
 }
 
+// loadAnew reads what Go may change at any time.
+func (b *builder) loadAnew(k heap.Kind, base *ssa.Value, offset int32) *ssa.Value {
+	v := b.access(ssa.Load, ssa.TypeOf(k), k, base, nil, int64(offset))
+	v.Raw = true
+	return b.fold(v)
+}
+
 func (b *builder) length(array *ssa.Value) *ssa.Value {
 	return b.loadFixed(ssa.LengthKind, array, heap.ObjectLength)
 }

@@ -3,6 +3,7 @@ package passes
 import (
 	"slices"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 )
 
@@ -17,7 +18,7 @@ func removeDead(f *ssa.Func) bool {
 	}
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
-			if optional := v.Op.Has(ssa.Optional) && !v.Volatile || v.MakesException; !optional {
+			if optional := v.Op.Has(ssa.Optional) && !v.Volatile || v.Site == code.Throwing; !optional {
 				need(v)
 			}
 		}

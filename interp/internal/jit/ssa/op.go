@@ -61,6 +61,7 @@ const (
 	Lock
 	Unlock
 	Marking // 1 if the collector is marking
+	Epoch   // the context's; see goruntime.Context
 	Thread  // the java.lang.Thread
 
 	Call        // method, arguments...
@@ -127,7 +128,7 @@ var operations = [...]struct {
 	Fence: {"Fence", 0, 0}, Copy: {"Copy", 5, 0}, Mismatch: {"Mismatch", 5, Optional},
 
 	New: {"New", 0, Optional}, NewArray: {"NewArray", 1, 0}, Box: {"Box", 2, Optional},
-	Lock: {"Lock", 1, Clobbers}, Unlock: {"Unlock", 1, 0}, Marking: {"Marking", 0, Optional}, Thread: {"Thread", 0, pure},
+	Lock: {"Lock", 1, Clobbers}, Unlock: {"Unlock", 1, 0}, Marking: {"Marking", 0, Optional}, Epoch: {"Epoch", 0, Optional}, Thread: {"Thread", 0, pure},
 
 	Call: {"Call", variadic, Calls | Clobbers}, CallVirtual: {"CallVirtual", variadic, Calls | Clobbers}, CallGo: {"CallGo", variadic, Calls | Clobbers},
 

@@ -29,8 +29,8 @@ type Value struct {
 	Raw, Volatile bool
 	// Fresh says that a Store overwrites null, and so needs no barrier.
 	Fresh bool
-	// MakesException says that a CallGo gives what its instruction throws. It may go if that is unused.
-	MakesException bool
+	// Site says what a call's result is to its instruction. One that makes the exception to throw may go if that is unused.
+	Site code.SiteKind
 
 	// What is known of a Ref wherever it is used. A Const has a Class only if it is an object.
 	Class          *heap.Class

@@ -22,6 +22,8 @@ const maxConcatSlots = 200
 type template struct {
 	texts []piece // one more than there are values
 	kinds []heap.Kind
+	// strings are the texts as objects.
+	strings []*heap.Object
 
 	// These make strings of what Go cannot.
 	ofObject, ofFloat, ofDouble *heap.Method
@@ -56,7 +58,8 @@ func (s *site) newTemplate(class, method string) *template {
 }
 
 func (p *template) addText(vm *machine.VM, symbol string) {
-	p.texts = append(p.texts, pieceOf(vm, vm.NewString(symbol)))
+	text := vm.NewString(symbol)
+	p.texts, p.strings = append(p.texts, pieceOf(vm, text)), append(p.strings, text)
 }
 
 func (s *site) concatenation() machine.Link {
@@ -82,7 +85,7 @@ func (s *site) concatenation() machine.Link {
 		p.kinds = append(p.kinds, heap.KindOf(param.Descriptor()))
 	}
 	s.require(len(p.texts) == len(p.kinds)+1 && p.ofObject != nil)
-	return machine.Link{Body: p.fill}
+	return machine.Link{Body: p.fill, Texts: p.strings}
 }
 
 func (p *template) fill(t *machine.Thread, values machine.Args) (heap.Value, error) {

@@ -11,6 +11,9 @@ import (
 func bindArrays(b *machine.Bindings) {
 	for _, element := range []string{"Z", "B", "C", "S", "I", "J", "F", "D", "Ljava/lang/Object;"} {
 		array := "[" + element
+		if len(element) == 1 {
+			b.FasterCompiled("copyOf(" + array + "I)" + array + " copyOfRange(" + array + "II)" + array)
+		}
 		b.Intrinsic("fill("+array+element+")V fill("+array+"II"+element+")V", fill)
 		b.Intrinsic("copyOf("+array+"I)"+array, func(t *machine.Thread, a machine.Args) (heap.Value, bool) {
 			return copyRange(t, a.Ref(0), 0, a.Int(1), nil)

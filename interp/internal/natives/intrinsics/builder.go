@@ -17,7 +17,7 @@ type builderClass struct {
 func bindBuilder(b *machine.Bindings) {
 	strings, own := stringClassOf(b.VM), "L"+b.Class.Def.Name()+";"
 	c := &builderClass{heap.TypedField[*heap.Object](b.Class, "value"), heap.TypedField[byte](b.Class, "coder"), heap.TypedField[int32](b.Class, "count")}
-	b.FasterCompiled("append")
+	b.FasterCompiled("append toString")
 	b.Intrinsic("append(Ljava/lang/String;)"+own, func(_ *machine.Thread, a machine.Args) (heap.Value, bool) {
 		text, ok := strings.latin1(a.Ref(1))
 		return a[0], ok && c.append(a.Ref(0), text)

@@ -53,7 +53,7 @@ func (c *stringClass) copyOf(t *machine.Thread, chars []byte) (heap.Value, bool)
 
 func bindString(b *machine.Bindings) {
 	c := stringClassOf(b.VM)
-	b.FasterCompiled("equals hashCode")
+	b.FasterCompiled("equals hashCode substring startsWith endsWith compareTo lastIndexOf(I)I")
 	b.Intrinsic("equals", c.equals)
 	b.Intrinsic("hashCode", c.hashCode)
 	b.Intrinsic("substring(I)Ljava/lang/String; substring(II)Ljava/lang/String;", c.substring)

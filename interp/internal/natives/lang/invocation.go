@@ -10,6 +10,8 @@ import (
 	"github.com/gojvm/gojvm/loader"
 )
 
+const callsBeforeAccessor = 2000
+
 // registerInvocation binds Method.invoke and Constructor.newInstance.
 func registerInvocation(r *machine.Registry) {
 	for _, accessor := range []string{"NativeMethodAccessorImpl", "DirectMethodHandleAccessor$NativeAccessor"} {
@@ -20,10 +22,14 @@ func registerInvocation(r *machine.Registry) {
 			b.Native("newInstance0", newInvoker(b.VM, constructorClass).construct)
 		})
 	}
-	// A generated accessor pays off only under a compiler, so the native one stays.
+	// A generated accessor costs a class, and pays off only once it is compiled.
 	r.Class("jdk/internal/reflect/ReflectionFactory", func(b *machine.Bindings) {
-		never := func(*machine.Thread, machine.Args) (heap.Value, bool) { return heap.Int(math.MaxInt32), true }
-		b.Intrinsic("inflationThreshold", never)
+		b.Intrinsic("inflationThreshold", func(t *machine.Thread, _ machine.Args) (heap.Value, bool) {
+			if t.VM().Compiler() == nil {
+				return heap.Int(math.MaxInt32), true
+			}
+			return heap.Int(callsBeforeAccessor), true
+		})
 	})
 }
 
