@@ -18,12 +18,14 @@ import (
 
 // statx also serves where that call is missing or, as in old containers, forbidden.
 func statx(file location, flags int) (x unix.Statx_t, err error) {
-	err = unix.Statx(file.folder, file.name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &x)
+	err = host.Repeat(func() error {
+		return unix.Statx(file.folder, file.name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &x)
+	})
 	if errno := host.Errno(err); errno != unix.ENOSYS && errno != unix.EPERM {
 		return x, err
 	}
 	var s unix.Stat_t
-	err = unix.Fstatat(file.folder, file.name, &s, flags)
+	err = host.Repeat(func() error { return unix.Fstatat(file.folder, file.name, &s, flags) })
 	stamp := func(t unix.Timespec) unix.StatxTimestamp {
 		return unix.StatxTimestamp{Sec: t.Sec, Nsec: uint32(t.Nsec)}
 	}
@@ -132,10 +134,12 @@ func (d dispatcher) bindSetters() {
 
 func (d dispatcher) bindExtendedAttributes() {
 	d.OnNumber("fgetxattr0", func(_ *machine.Thread, file *host.Descriptor, a machine.Args) (heap.Value, error) {
-		return host.Int(unix.Fgetxattr(file.FD, host.CString(a.Long(1)), host.Memory(a.Long(2), a.Int(3))))
+		return host.Int(host.Retry(func() (int, error) {
+			return unix.Fgetxattr(file.FD, host.CString(a.Long(1)), host.Memory(a.Long(2), a.Int(3)))
+		}))
 	})
 	d.OnNumber("flistxattr", func(_ *machine.Thread, file *host.Descriptor, a machine.Args) (heap.Value, error) {
-		return host.Int(unix.Flistxattr(file.FD, host.Memory(a.Long(1), a.Int(2))))
+		return host.Int(host.Retry(func() (int, error) { return unix.Flistxattr(file.FD, host.Memory(a.Long(1), a.Int(2))) }))
 	})
 	d.onOpenFile("fsetxattr0", func(fd int, a machine.Args) error {
 		return unix.Fsetxattr(fd, host.CString(a.Long(1)), host.Memory(a.Long(2), a.Int(3)), 0)

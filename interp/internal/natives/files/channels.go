@@ -49,7 +49,7 @@ func bindFileDispatcher(bindings *machine.Bindings) {
 		return long(h.Seek(h.Number(a.Ref(0)), a.Long(1), io.SeekStart))
 	})
 	b.OnObject("truncate0", 0, func(_ *machine.Thread, d *host.Descriptor, a machine.Args) (heap.Value, error) {
-		return machine.Void(unix.Ftruncate(d.FD, a.Long(1)))
+		return machine.Void(host.Repeat(func() error { return unix.Ftruncate(d.FD, a.Long(1)) }))
 	})
 	b.Func("size0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) { return long(size(h, h.Number(a.Ref(0)))) })
 	b.Func("available0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
@@ -133,7 +133,7 @@ func setDirect(_ *machine.Thread, d *host.Descriptor, _ machine.Args) (heap.Valu
 		_, err = unix.FcntlInt(uintptr(d.FD), unix.F_SETFL, flags|unix.O_DIRECT)
 	}
 	if err == nil {
-		err = unix.Fstatfs(d.FD, &stat)
+		err = host.Repeat(func() error { return unix.Fstatfs(d.FD, &stat) })
 	}
 	return heap.Int(int(stat.Frsize)), err
 }

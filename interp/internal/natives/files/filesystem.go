@@ -71,7 +71,7 @@ func bindUnixFileSystem(b *machine.Bindings) {
 	b.Native("rename0", s.rename)
 	b.Native("getNameMax0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 		var stat unix.Statfs_t
-		if unix.Statfs(b.VM.GoString(a.Ref(1)), &stat) != nil {
+		if host.Repeat(func() error { return unix.Statfs(b.VM.GoString(a.Ref(1)), &stat) }) != nil {
 			return heap.Long(unix.NAME_MAX), nil
 		}
 		return heap.Long(stat.Namelen), nil

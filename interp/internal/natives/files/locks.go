@@ -19,7 +19,9 @@ func lockRange(fd int, kind int16, start, length int64) error {
 	if length == math.MaxInt64 {
 		length = 0 // however long the file grows
 	}
-	return unix.FcntlFlock(uintptr(fd), unix.F_OFD_SETLK, &unix.Flock_t{Type: kind, Start: start, Len: length})
+	return host.Repeat(func() error {
+		return unix.FcntlFlock(uintptr(fd), unix.F_OFD_SETLK, &unix.Flock_t{Type: kind, Start: start, Len: length})
+	})
 }
 
 func lockKind(shared bool) int16 {

@@ -58,7 +58,7 @@ func (m *mappings) add(t *machine.Thread, d *host.Descriptor, a machine.Args) (h
 	if a.Bool(4) {
 		flags |= unix.MAP_SYNC | unix.MAP_SHARED_VALIDATE
 	}
-	memory, err := unix.Mmap(d.FD, a.Long(2), int(a.Long(3)), protection, flags)
+	memory, err := host.Retry(func() ([]byte, error) { return unix.Mmap(d.FD, a.Long(2), int(a.Long(3)), protection, flags) })
 	switch errno := host.Errno(err); {
 	case errno == unix.ENOMEM:
 		return machine.Void(t.Throw(machine.OutOfMemoryError, "Map failed"))
@@ -91,7 +91,9 @@ func bindMappedMemoryUtils(bindings *machine.Bindings) {
 		})
 	}
 	b.Func("force0", func(t *machine.Thread, a machine.Args) (_ heap.Value, err error) {
-		stopped := t.Blocking(nil, func() { err = unix.Msync(host.Memory(a.Long(1), int(a.Long(2))), unix.MS_SYNC) })
+		stopped := t.Blocking(nil, func() {
+			err = host.Repeat(func() error { return unix.Msync(host.Memory(a.Long(1), int(a.Long(2))), unix.MS_SYNC) })
+		})
 		return machine.Void(cmp.Or(stopped, err))
 	})
 	b.Func("isLoaded0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {

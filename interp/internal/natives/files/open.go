@@ -31,7 +31,8 @@ func open(t *machine.Thread, h *host.Host, at location, flags int, permissions u
 			})
 			return err
 		}, path)
-		awaitsReader = host.Errno(err) == unix.ENXIO && unix.Fstatat(at.folder, at.name, &stat, 0) == nil && isType(stat.Mode, unix.S_IFIFO)
+		awaitsReader = host.Errno(err) == unix.ENXIO &&
+			host.Repeat(func() error { return unix.Fstatat(at.folder, at.name, &stat, 0) }) == nil && isType(stat.Mode, unix.S_IFIFO)
 		if awaitsReader {
 			if err := h.Pause(t); err != nil {
 				return 0, 0, err
@@ -41,7 +42,7 @@ func open(t *machine.Thread, h *host.Host, at location, flags int, permissions u
 	if err != nil {
 		return 0, 0, err
 	}
-	if err = unix.Fstat(fd, &stat); err == nil && host.KindOf(stat.Mode) == host.Stream {
+	if err = host.Repeat(func() error { return unix.Fstat(fd, &stat) }); err == nil && host.KindOf(stat.Mode) == host.Stream {
 		err = unix.SetNonblock(fd, false)
 	}
 	if err != nil {
@@ -74,7 +75,7 @@ func pathOfDescriptor(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd
 // realPath is realpath, with the kernel's errors.
 func realPath(name string) (string, error) {
 	var stat unix.Stat_t
-	if err := unix.Stat(name, &stat); err != nil {
+	if err := host.Repeat(func() error { return unix.Stat(name, &stat) }); err != nil {
 		return "", err
 	}
 	if !filepath.IsAbs(name) {

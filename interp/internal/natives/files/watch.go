@@ -33,7 +33,7 @@ func bindLinuxWatchService(b *machine.Bindings) {
 		if !d.Host.Allows(folder.usedAs(reads)) {
 			return machine.Void(unix.EACCES)
 		}
-		return host.Int(unix.InotifyAddWatch(watcher.FD, folder.name, uint32(a.Int(2))))
+		return host.Int(host.Retry(func() (int, error) { return unix.InotifyAddWatch(watcher.FD, folder.name, uint32(a.Int(2))) }))
 	})
 	d.OnNumber("inotifyRmWatch", func(_ *machine.Thread, watcher *host.Descriptor, a machine.Args) (heap.Value, error) {
 		return host.Int(unix.InotifyRmWatch(watcher.FD, uint32(a.Int(1))))

@@ -107,9 +107,9 @@ func (h *Host) foreign(number int) *Descriptor {
 	return d
 }
 
-// Do is Use for a call that needs only the kernel's number and has no result.
+// Do is Use for a call that needs only the kernel's number and has no result. It repeats one that is interrupted.
 func (h *Host) Do(number int, f func(fd int) error) error {
-	_, err := Use(h, number, func(d *Descriptor) (struct{}, error) { return struct{}{}, f(d.FD) })
+	_, err := Use(h, number, func(d *Descriptor) (struct{}, error) { return struct{}{}, Repeat(func() error { return f(d.FD) }) })
 	return err
 }
 
@@ -121,7 +121,9 @@ func (h *Host) Stat(number int) (stat unix.Stat_t, err error) {
 
 // Seek is lseek.
 func (h *Host) Seek(number int, offset int64, whence int) (int64, error) { //nolint:govet // not an io.Seeker
-	return Use(h, number, func(d *Descriptor) (int64, error) { return unix.Seek(d.FD, offset, whence) })
+	return Use(h, number, func(d *Descriptor) (int64, error) {
+		return Retry(func() (int64, error) { return unix.Seek(d.FD, offset, whence) })
+	})
 }
 
 // Queued counts the bytes that have arrived in a pipe, terminal or socket.
@@ -152,14 +154,17 @@ func (d *Descriptor) release() error {
 	if d.users.Add(-1) > 0 || d.borrowed {
 		return nil
 	}
-	return unix.Close(d.FD)
+	if err := unix.Close(d.FD); Errno(err) != unix.EINTR { // which has closed it all the same
+		return err
+	}
+	return nil
 }
 
 // preClose ends every wait on the descriptor, now and later, with EINTR, and puts
 // a dead socket in its place. The JDK closes that once its threads have left.
 func (d *Descriptor) preClose() error {
 	d.preClosed.Store(true)
-	d.host.waits.evict(d)
+	d.host.poller.interruptOn(d)
 	if d.borrowed {
 		return nil
 	}

@@ -51,7 +51,14 @@ func Text(raw string) string { return string([]rune(raw)) }
 // NewString makes a string of the system's text.
 func NewString(vm *machine.VM, raw string) *heap.Object { return vm.NewString(Text(raw)) }
 
-// Retry repeats a system call that one of Go's signals has interrupted.
+// Repeat is Retry for a call with no result.
+func Repeat(call func() error) error {
+	_, err := Retry(func() (struct{}, error) { return struct{}{}, call() })
+	return err
+}
+
+// Retry repeats a system call that one of Go's signals has interrupted. On a
+// network or FUSE file system that can happen to any call, even to stat.
 func Retry[T any](call func() (T, error)) (T, error) {
 	for {
 		if result, err := call(); !errors.Is(err, unix.EINTR) {

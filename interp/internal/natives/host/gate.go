@@ -48,10 +48,10 @@ type gate struct {
 // LimitsFiles reports whether some paths are refused.
 func (h *Host) LimitsFiles() bool { return h.gate.policy.LimitFiles }
 
-// Permit makes a call, which must run no Java code, if the policy allows its paths.
+// Permit makes a call, which must run no Java code, if the policy allows its paths. It repeats one that is interrupted.
 func (h *Host) Permit(t *machine.Thread, call func() error, paths ...Path) error {
 	if !h.LimitsFiles() {
-		return call()
+		return Repeat(call)
 	}
 	h.gate.resolveRoots.Do(h.resolveRoots)
 	refused, err := h.gate.pass(call, paths)
@@ -86,7 +86,7 @@ func (g *gate) pass(call func() error, paths []Path) (refused *Path, err error) 
 			return &p, nil
 		}
 	}
-	return nil, call()
+	return nil, Repeat(call)
 }
 
 func (g *gate) allows(p Path) bool {

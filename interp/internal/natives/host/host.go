@@ -17,7 +17,7 @@ type Host struct {
 	fd    *heap.Field // FileDescriptor.fd
 
 	gate     gate
-	waits    waits
+	poller   poller
 	standard standardStreams
 
 	mu   sync.RWMutex
@@ -32,7 +32,6 @@ func Of(vm *machine.VM) *Host {
 	h.setUp.Do(func() {
 		h.vm, h.fd = vm, vm.JDKClass("java/io/FileDescriptor").Field("fd")
 		h.gate.policy = machine.Shared[Policy](vm)
-		h.waits.left.L = &h.waits
 		h.open = map[int]*Descriptor{}
 		h.openStandardStreams()
 		vm.OnClose(h.free)
@@ -47,7 +46,7 @@ func (h *Host) free() {
 		_ = d.release() // nobody is left to tell
 	}
 	clear(h.open)
-	h.waits.free()
+	h.poller.free()
 }
 
 // Number is the number in a java.io.FileDescriptor: -1 if it is closed, or null.

@@ -27,7 +27,7 @@ func bindNativeThread(b *machine.Bindings) {
 	b.Constant("supportPendingSignals0", heap.Bool(false))
 	b.Leaf("current current0", func(t *machine.Thread, _ machine.Args) heap.Value { return heap.Long(threadID(t)) })
 	b.Leaf("signal signal0", func(_ *machine.Thread, a machine.Args) heap.Value {
-		h.signal(a.Long(0))
+		h.poller.interrupt(a.Long(0))
 		return heap.Value{}
 	})
 }

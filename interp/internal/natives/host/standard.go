@@ -44,7 +44,7 @@ func borrow(stream any) (d *Descriptor) {
 	if raw, err := file.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { // File.Fd would change the file's mode
 			var stat unix.Stat_t
-			if unix.Fstat(int(fd), &stat) == nil {
+			if Repeat(func() error { return unix.Fstat(int(fd), &stat) }) == nil {
 				d = &Descriptor{FD: int(fd), kind: KindOf(stat.Mode), borrowed: true}
 			}
 		})

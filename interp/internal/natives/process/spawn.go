@@ -63,10 +63,19 @@ func cStrings(block *heap.Object, n int) []string {
 // this process was itself started with. Those are not close-on-exec, and would leak.
 func closingInherited(streams []uintptr) []uintptr {
 	const closed = ^uintptr(0)
+	// Go copies descriptors to just above the list, so that must end well below the limit.
+	highest, limit := uint64(1024), unix.Rlimit{}
+	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) == nil {
+		highest = min(highest, limit.Cur/2)
+	}
 	open, _ := os.ReadDir("/proc/self/fd")
 	for _, entry := range open {
 		fd, _ := strconv.Atoi(entry.Name())
-		if flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil && flags&unix.FD_CLOEXEC == 0 {
+		switch flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); {
+		case err != nil || flags&unix.FD_CLOEXEC != 0:
+		case uint64(fd) > highest:
+			unix.CloseOnExec(fd)
+		default:
 			for len(streams) <= fd {
 				streams = append(streams, closed)
 			}
