@@ -25,13 +25,16 @@ func readArgFile(name string) ([]string, error) {
 	if len(text) > maxArgFile {
 		return nil, fmt.Errorf("the argument file %s is larger than %d MB", name, maxArgFile>>20)
 	}
-	if bytes.HasPrefix(text, []byte("\xef\xbb\xbf")) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, fmt.Errorf("the argument file %s starts with a byte-order mark or is UTF-16: save it as plain UTF-8", name)
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, fmt.Errorf("the argument file %s is UTF-16, or no text: save it as UTF-8", name)
 	}
-	return splitArgFile(string(text)), nil
+	return splitArgFile(strings.TrimPrefix(string(text), byteOrderMark)), nil
 }
 
-const whitespace = " \t\f\r\n"
+const (
+	whitespace    = " \t\f\r\n"
+	byteOrderMark = "\ufeff"
+)
 
 // splitArgFile follows the java manual: white space separates, quotes protect up
 // to the end of the line, # starts a comment, and a backslash escapes only in quotes.

@@ -111,12 +111,13 @@ func (p *parser) parseAll(args []string) error {
 	if err := p.parseVariable(launcherVariable); err != nil {
 		return err
 	}
-	if err := p.parse(args); err != nil {
+	if err := p.parse(splitShebang(args)); err != nil {
 		return err
 	}
 	if err := p.parseVMVariable("_JAVA_OPTIONS"); err != nil {
 		return err
 	}
+	p.warnOfUnknownFlags()
 	switch {
 	case len(p.unknown) > 0 && !slices.Contains(p.Config.InputArguments, "-XX:+IgnoreUnrecognizedVMOptions"):
 		return vmRefusal("Unrecognized option: "+p.unknown[0], "'gojvm --help' lists the options")
@@ -127,6 +128,14 @@ func (p *parser) parseAll(args []string) error {
 	p.Config.Properties["sun.java.command"] = strings.Join(append([]string{main}, p.Program.Args...), " ")
 	classPath, _ := p.lookupEnv("CLASSPATH")
 	return p.settleLayout(classPath)
+}
+
+// splitShebang takes apart the options of a "#!" line, which the kernel passes as one argument (JEP 330).
+func splitShebang(args []string) []string {
+	if len(args) == 0 || !strings.HasPrefix(args[0], "--source") || !strings.ContainsAny(args[0], whitespace) {
+		return args
+	}
+	return append(splitArgFile(args[0]), args[1:]...)
 }
 
 // settleLayout fills in the class path's default, which a deployment does without.

@@ -80,7 +80,8 @@ func TestSourcesOfOptionsInOrder(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	t.Chdir(testjdk.Dir(t, testjdk.Files{"bom": "\ufeffa.Main", "loop": "-XX:VMOptionsFile=loop"}))
+	t.Chdir(testjdk.Dir(t, testjdk.Files{"bom": "\ufeffa.Main", "wide": "\xff\xfea\x00", "loop": "-XX:VMOptionsFile=loop"}))
+	assert.Equal(t, "a.Main", environment{}.mustParse(t, "@bom").Program.Class)
 	for line, want := range map[string]string{
 		"":                         ErrNoProgram.Error(),
 		"-jar -Dx":                 "Error: -jar requires jar file specification",
@@ -88,7 +89,7 @@ func TestRefusals(t *testing.T) {
 		"-Xmx9999999999t a":        "Invalid maximum heap size: -Xmx9999999999t\n",
 		"-Xmx512 a":                "Too small maximum heap",
 		"-Xss-1 a":                 "Invalid thread stack size: -Xss-1\n",
-		"@bom":                     "save it as plain UTF-8",
+		"@wide":                    "save it as UTF-8",
 		"-XX:VMOptionsFile=loop a": "may not name another",
 		"-agentlib:jdwp a":         "cannot load native agents",
 		"--patch-module java.base=x --patch-module=java.base=y a": "java.base more than once",
