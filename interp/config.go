@@ -45,6 +45,7 @@ type Config struct {
 	// SystemAssertions is -esa.
 	SystemAssertions bool
 	// InputArguments is what RuntimeMXBean reports as the VM's options.
+	// Of them, -XX:MaxRAMPercentage, -XX:+ExitOnOutOfMemoryError and its relatives take effect.
 	InputArguments []string
 
 	// MaxHeap is -Xmx, in bytes. It bounds the live heap of the whole process,

@@ -28,7 +28,11 @@ import (
 	"github.com/gojvm/gojvm/loader"
 )
 
-const defaultStackSize = 1 << 20
+const (
+	defaultStackSize = 1 << 20
+	// Under a limit on addresses, the heap leaves as much for direct buffers, and as much again for fragments.
+	heapsInMappable = 3
+)
 
 func start(config Config) (*VM, error) {
 	agents, err := config.openAgents()
@@ -145,9 +149,9 @@ func (c *Config) options() (machine.Options, error) {
 		Loading:    loader.Options{JDK: jdk, ClassPath: c.ClassPath, ExtDirs: c.ExtDirs, BootAppend: c.BootClassPath, Preview: c.Preview, Patches: c.patches()},
 		Natives:    natives.Registry(),
 		Properties: c.properties(), Arguments: c.InputArguments, SystemAssertions: c.SystemAssertions,
-		MaxHeap: cmp.Or(c.MaxHeap, sysinfo.DefaultMaxHeap(c.InputArguments)), StackSize: cmp.Or(c.StackSize, defaultStackSize),
+		MaxHeap: min(cmp.Or(c.MaxHeap, sysinfo.DefaultMaxHeap(c.InputArguments)), sysinfo.Mappable()/heapsInMappable), StackSize: cmp.Or(c.StackSize, defaultStackSize),
 		Stdin: cmp.Or[io.Reader](c.Stdin, strings.NewReader("")), Stdout: cmp.Or(c.Stdout, io.Discard), Stderr: cmp.Or(c.Stderr, io.Discard),
-		ClassLoaded: c.ClassLoaded,
+		ClassLoaded: c.ClassLoaded, OutOfMemory: management.OnOutOfMemory,
 	}
 	if c.FS != nil {
 		options.Loading.ClassPath = "" // see attachFS

@@ -14,6 +14,11 @@ const hugeHeap = 256 << 20
 // its time. Many kernels give huge pages only on request, and Go makes none, so
 // this marks a block and frees it for the heap to grow into.
 func preferHugePages() {
+	// Go ends the process if it cannot have the block, as under "ulimit -v". Where it barely can, other things need the room.
+	trial, err := unix.Mmap(-1, 0, 8*hugeHeap, unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	if err != nil || unix.Munmap(trial) != nil {
+		return
+	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	_ = unix.Madvise(make([]byte, hugeHeap), unix.MADV_HUGEPAGE) // a kernel without them refuses
 	runtime.GC()

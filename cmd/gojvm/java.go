@@ -125,7 +125,7 @@ func printFullVersion(out io.Writer, command *javaargs.Command) error {
 }
 
 func runProgram(command *javaargs.Command) error {
-	debug.SetMaxThreads(math.MaxInt32) // a Java thread that waits for I/O holds one of the system's
+	debug.SetMaxThreads(math.MaxInt32) // each Java thread may be in a slow system call
 	config, signals := command.Config, newSignalRelay()
 	config.Stdin, config.Stdout, config.Stderr, config.Signals = os.Stdin, os.Stdout, os.Stderr, signals.change
 	config.JNI = jniSupport()

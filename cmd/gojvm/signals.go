@@ -11,10 +11,13 @@ import (
 )
 
 // A signalRelay gives the process's signals to a VM.
-type signalRelay struct{ received chan os.Signal }
+type signalRelay struct {
+	received chan os.Signal
+	fatal    fatalSignals
+}
 
 func newSignalRelay() signalRelay {
-	r := signalRelay{received: make(chan os.Signal, 16)}
+	r := signalRelay{received: make(chan os.Signal, 16), fatal: makeSignalsFatal()}
 	signal.Notify(r.received, syscall.SIGQUIT) // at once, since a tool may attach before the VM has booted
 	return r
 }
@@ -23,10 +26,12 @@ func (r signalRelay) change(s os.Signal, action interp.SignalAction) {
 	switch {
 	case action == interp.SignalDefault:
 		signal.Reset(s)
+		r.fatal.set(s, true)
 	case action == interp.SignalIgnore:
 		signal.Ignore(s)
-	case !signal.Ignored(s): // as under nohup
+	case !signal.Ignored(s) || r.fatal[s] != sigaction{}: // unless under nohup
 		signal.Notify(r.received, s)
+		r.fatal.set(s, false)
 	}
 }
 

@@ -2,6 +2,7 @@ package zlib
 
 import (
 	"encoding/binary"
+	"reflect"
 	"sync"
 )
 
@@ -99,6 +100,14 @@ func (z *Deflater) prepare() {
 func (c *compressor) forget() {
 	c.restart()
 	c.storedBehind = 0
+}
+
+// Size is about how much memory it holds.
+func (z *Deflater) Size() int {
+	if z.compressor == nil {
+		return 0
+	}
+	return int(reflect.TypeFor[compressor]().Size()) + cap(z.text) + z.queue.Cap()
 }
 
 // Checksum is the Adler-32 of the input so far or, before there is any, of the dictionary.

@@ -3,6 +3,7 @@ package zlib
 import (
 	"encoding/binary"
 	"math/bits"
+	"reflect"
 )
 
 // A DataError says, in zlib's words, why input is not a compressed stream.
@@ -62,6 +63,9 @@ type progress struct {
 	literal             byte // for which there was no room
 	remaining, distance int  // of the stored block or match in hand
 }
+
+// Size is about how much memory it holds.
+func (z *Inflater) Size() int { return int(reflect.TypeFor[Inflater]().Size()) + cap(z.window) }
 
 // Reset begins a stream. A raw one has no header and no checksum.
 func (z *Inflater) Reset(raw bool) {

@@ -23,6 +23,8 @@ type Heap struct {
 
 	mu    sync.Mutex
 	types map[pointerMap]goruntime.Type
+
+	salts [saltCounters]uint8
 }
 
 // New returns the heap for the classes of a system.

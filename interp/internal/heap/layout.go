@@ -33,6 +33,8 @@ type layout struct {
 	words        pointerMap
 	staticWords  pointerMap
 	peerOffset   uintptr
+	gap          uintptr // four bytes before end that no field has, or 0
+	hashOffset   uintptr // see IdentityHash
 	elementShift uint8
 }
 
@@ -56,7 +58,7 @@ func (c *Class) layOutFields() {
 
 	instance := packer{end: firstFieldOffset, words: []byte(headerWords)}
 	if c.Super != nil {
-		instance = packer{end: c.Super.end, words: []byte(c.Super.words)}
+		instance = packer{end: c.Super.end, words: []byte(c.Super.words), gap: c.Super.gap}
 		c.peerOffset = c.Super.peerOffset
 	}
 	instance.pack(c.Fields, false)
@@ -68,6 +70,9 @@ func (c *Class) layOutFields() {
 	}
 	c.end, c.words = instance.end, instance.finish()
 	c.Size = uintptr(len(c.words)) * wordSize
+	if c.gap, c.hashOffset = instance.gap, instance.gap; c.Size-c.end >= 4 {
+		c.hashOffset = c.Size - 4
+	}
 	c.scanned = strings.Contains(string(c.scannedWords()), pointerWord)
 }
 
@@ -89,8 +94,8 @@ func (c *Class) instanceType() goruntime.Type {
 
 // A packer gives fields their offsets.
 type packer struct {
-	end   uintptr
-	words []byte
+	end, gap uintptr
+	words    []byte
 }
 
 // pack fills the gap after the superclass's last field, then places references
@@ -114,6 +119,9 @@ func (p *packer) pack(fields []Field, static bool) {
 
 func (p *packer) take(k Kind) uintptr {
 	offset := (p.end + k.Size() - 1) &^ (k.Size() - 1)
+	if offset-p.end >= 4 {
+		p.gap = offset - 4
+	}
 	p.end = offset + k.Size()
 	if k == KindRef {
 		p.pad()

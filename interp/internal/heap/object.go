@@ -44,13 +44,6 @@ func (o *Object) At(offset uintptr) unsafe.Pointer { return unsafe.Add(unsafe.Po
 // Address identifies the object while it lives: Go's collector moves nothing.
 func (o *Object) Address() uintptr { return uintptr(unsafe.Pointer(o)) }
 
-// IdentityHash is the object's Object.hashCode. It comes from the address, so
-// the header needs no room for it.
-func (o *Object) IdentityHash() int32 {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	return int32(uint64(o.Address()>>3) * goldenRatio >> 33)
-}
-
 // InstanceOf reports whether o is an instance of c, which null is not.
 func (o *Object) InstanceOf(c *Class) bool { return o != nil && o.Class().IsSubtypeOf(c) }
 

@@ -133,5 +133,6 @@ func (o *Object) Clone() *Object {
 			*(*uint64)(clone.At(offset)) = *(*uint64)(o.At(offset))
 		}
 	}
+	clone.forgetHash()
 	return clone
 }

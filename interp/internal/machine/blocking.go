@@ -80,24 +80,58 @@ func (t *Thread) Inspect(target *Thread, look func()) {
 		look()
 		return
 	}
+	t.standStill(func() { target.inspect(look) })
+}
+
+// InspectAll runs look for each thread, one at a time, while that thread's stack stands still.
+// It asks all before it waits for any, as each may have to wait for a processor.
+func (t *Thread) InspectAll(look func(*Thread)) {
+	t.standStill(func() {
+		var one sync.Mutex
+		var answers []chan struct{}
+		for _, other := range t.vm.Threads() {
+			done := other.requestInspection(func() {
+				one.Lock()
+				defer one.Unlock()
+				look(other)
+			})
+			if done != nil {
+				answers = append(answers, done)
+			}
+		}
+		for _, done := range answers {
+			<-done
+		}
+	})
+}
+
+// standStill lets others look at the thread during a call that ends by itself. A stop is noticed at the next poll.
+func (t *Thread) standStill(call func()) {
 	t.setBlocked(true, nil)
 	defer t.setBlocked(false, nil)
-	target.inspect(look)
+	call()
 }
 
 func (t *Thread) inspect(look func()) {
+	if done := t.requestInspection(look); done != nil {
+		<-done
+	}
+}
+
+// requestInspection returns nil if look has run already.
+func (t *Thread) requestInspection(look func()) (done chan struct{}) {
 	t.mu.Lock()
 	if t.blocked {
 		defer t.mu.Unlock()
 		look()
-		return
+		return nil
 	}
 	request := inspection{look, make(chan struct{})}
 	t.inspector = append(t.inspector, request)
 	t.Stack.RequestPoll()
 	t.mu.Unlock()
 	t.answerIfIdle()
-	<-request.done
+	return request.done
 }
 
 // IsBlocked reports whether the thread is in a blocking call. Any goroutine may ask.
@@ -122,12 +156,17 @@ func (t *Thread) setBlocked(blocked bool, unblock func()) {
 // Blocking runs a call that may take any length of time and runs no Java code.
 // If the thread is stopped meanwhile, unblock is called from another goroutine
 // and must make the call return, even if it has not quite begun. unblock is nil
-// for a call that ends by itself. The error is the reason for the stop.
+// for a call that ends by itself, during which a virtual thread keeps its
+// carrier. The error is the reason for the stop.
 func (t *Thread) Blocking(unblock, call func()) error {
 	t.setBlocked(true, unblock)
 	defer t.setBlocked(false, nil)
 	if err := t.stopError(); err != nil {
 		return err
+	}
+	if unblock != nil {
+		t.leaveCarrier()
+		defer t.regainCarrier()
 	}
 	call()
 	return t.stopError()
@@ -138,12 +177,15 @@ func (t *Thread) signal() {
 	case t.wake <- struct{}{}:
 	default:
 	}
+	if t.virtual.unmounted.Load() && t.virtual.unmounted.Swap(false) {
+		t.queueToMount()
+	}
 }
 
 // awaitSignal sleeps until signal is called or the deadline, if not zero, passes.
 // It may also return early.
 func (t *Thread) awaitSignal(deadline time.Time) error {
-	return t.Blocking(nil, func() {
+	return t.Blocking(func() {}, func() { // stop signals
 		if deadline.IsZero() {
 			<-t.wake
 			return
@@ -162,48 +204,6 @@ func (t *Thread) awaitSignal(deadline time.Time) error {
 }
 
 func expired(deadline time.Time) bool { return !deadline.IsZero() && !time.Now().Before(deadline) }
-
-// Sleep is Thread.sleep.
-func (t *Thread) Sleep(d time.Duration) error {
-	defer t.setStatus(t.setStatus(StatusSleeping))
-	for deadline := time.Now().Add(d); ; {
-		if t.clearInterrupt() {
-			return t.Throw(InterruptedException, "sleep interrupted")
-		}
-		if expired(deadline) {
-			return nil
-		}
-		if err := t.awaitSignal(deadline); err != nil {
-			return err
-		}
-	}
-}
-
-// Park is LockSupport.park, until the deadline if that is not zero.
-func (t *Thread) Park(deadline time.Time) error {
-	if t.permit.Swap(false) {
-		return nil
-	}
-	status := StatusParked
-	if !deadline.IsZero() {
-		status = StatusParkedTimed
-	}
-	defer t.setStatus(t.setStatus(status))
-	for !t.permit.Swap(false) && !t.isInterrupted() && !expired(deadline) {
-		if err := t.awaitSignal(deadline); err != nil {
-			t.leaveLockQueue()
-			return err
-		}
-	}
-	return nil
-}
-
-// Unpark is LockSupport.unpark. It also serves Thread.interrupt, which has set
-// its flag before. Any goroutine may call it.
-func (t *Thread) Unpark() {
-	t.permit.Store(true)
-	t.signal()
-}
 
 // Duration is n units, or a century if that is less. Java's longest timeouts overflow Go's.
 func Duration(n int64, unit time.Duration) time.Duration {

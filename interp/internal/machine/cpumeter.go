@@ -52,6 +52,7 @@ func (m *cpuMeter) run() {
 		case <-m.vm.done:
 			return
 		}
+		m.vm.shareProcessTime()
 		busy, threads := m.busyThreads()
 		metrics.Read(goroutines)
 		others := max(goroutines[0].Value.Uint64()+goroutines[1].Value.Uint64(), 1) - 1 // than this one

@@ -1,6 +1,11 @@
 package machine
 
-import "fmt"
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/gojvm/gojvm/interp/internal/sysinfo"
+)
 
 // Limits bound what the code in one VM may use. Zero is no limit.
 type Limits struct {
@@ -35,7 +40,7 @@ func (t *Thread) startMeter() bool {
 // renewBudget follows an allocation of size bytes that has overdrawn the budget.
 // It says which limit forbids the allocation, if one does.
 func (t *Thread) renewBudget(size int64) (refusal string) {
-	limits, grant := t.vm.limits.Load(), int64(allowance)
+	limits, grant := t.vm.limits.Load(), t.allowance()
 	if limits == nil {
 		t.setBudget(grant)
 		return ""
@@ -84,4 +89,18 @@ func (vm *VM) admitThread() (ended func()) {
 		return nil
 	}
 	return ended
+}
+
+// systemAllowsThread reports whether there is room for another platform thread. Any of them may
+// come to hold a thread of the system's, in a slow system call, and Go ends the process if it cannot have one.
+func (vm *VM) systemAllowsThread() bool {
+	const unasked = 8 // the JDK's own, and a few more
+	const forGo = 4   // for its own tasks, besides one for each processor
+	wanted := int64(vm.ThreadCounts(false).Live + 1)
+	if wanted > max(vm.threads.room.Load(), unasked) {
+		// Other processes come and go, so the answer is good only until the number has doubled.
+		reserved := forGo + int64(runtime.GOMAXPROCS(0)) + vm.carriers.parallelism.Load()
+		vm.threads.room.Store(min(sysinfo.ThreadRoom(2*wanted+reserved)-reserved, 2*wanted))
+	}
+	return wanted <= max(vm.threads.room.Load(), unasked) && vm.CanMap(fullAllowance)
 }

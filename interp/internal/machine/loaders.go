@@ -89,8 +89,8 @@ func (vm *VM) OnBehalfOf(ctx context.Context, call func(*Thread) error) error {
 		t, ctx = attached, context.WithValue(ctx, threadKey{}, attached)
 	}
 	outer := t.Context
-	defer func() { t.Context = outer }()
-	t.Context = ctx
+	defer func() { t.Context, t.virtual.inLoader = outer, t.virtual.inLoader-1 }()
+	t.Context, t.virtual.inLoader = ctx, t.virtual.inLoader+1
 	return call(t)
 }
 
@@ -160,7 +160,7 @@ func (vm *VM) loaderHooks() loader.Hooks {
 			if t := ThreadOf(ctx); t != nil && t.vm == vm {
 				_, _ = t.Mount(c.Loader()) // if this fails, LoaderObject tries again
 			}
-			vm.ExemptFromHeapLimit(metadataPerClassByte * int64(len(c.File().Bytes())))
+			vm.exemptMetadata(c)
 			if vm.Options.ClassLoaded != nil {
 				vm.Options.ClassLoaded(c)
 			}

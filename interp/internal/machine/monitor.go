@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -13,14 +12,40 @@ const lockSpins = 200
 
 // A monitorTable holds the queues of the monitors for which a thread sleeps. A lock word's
 // flags change only under the lock of its shard.
-type monitorTable [64]monitorShard
+type monitorTable [61]monitorShard
 
 type monitorShard struct {
 	sync.Mutex
 	queues map[*heap.Object]*monitorQueues
 }
 
-type monitorQueues struct{ entrants, waiters []*Thread }
+type monitorQueues struct{ entrants, waiters threadQueue }
+
+// A threadQueue is linked through its threads, so that any can leave in constant time.
+type threadQueue struct{ first, last *Thread }
+
+func (q *threadQueue) add(t *Thread) {
+	if t.ahead = q.last; q.last == nil {
+		q.first = t
+	} else {
+		q.last.behind = t
+	}
+	q.last = t
+}
+
+func (q *threadQueue) remove(t *Thread) {
+	if t.ahead == nil {
+		q.first = t.behind
+	} else {
+		t.ahead.behind = t.behind
+	}
+	if t.behind == nil {
+		q.last = t.ahead
+	} else {
+		t.behind.ahead = t.ahead
+	}
+	t.ahead, t.behind = nil, nil
+}
 
 type queuePlace uint8
 
@@ -32,15 +57,16 @@ const (
 
 // monitorState is a thread's side of the monitors.
 type monitorState struct {
-	deepLocks    map[*heap.Object]int // re-entries beyond what the lock word holds
-	place        queuePlace           // guarded by the shard of blockedOn
-	blockedOn    *heap.Object
-	awaitedClass *heap.Class // that another thread is initializing
+	deepLocks     map[*heap.Object]int // re-entries beyond what the lock word holds
+	place         queuePlace           // guarded by the shard of blockedOn
+	ahead, behind *Thread              // likewise
+	blockedOn     *heap.Object
+	awaitedClass  *heap.Class // that another thread is initializing
 }
 
 // withQueues runs change on o's queues, and then makes the flags agree with them.
 func (m *monitorTable) withQueues(o *heap.Object, change func(*monitorQueues)) {
-	shard := &m[int(o.IdentityHash())%len(m)]
+	shard := &m[o.Address()%uintptr(len(m))]
 	shard.Lock()
 	defer shard.Unlock()
 	queues := shard.queues[o]
@@ -52,9 +78,9 @@ func (m *monitorTable) withQueues(o *heap.Object, change func(*monitorQueues)) {
 		shard.queues[o] = queues
 	}
 	change(queues)
-	setFlag(o, heap.HasEntrants, len(queues.entrants) > 0)
-	setFlag(o, heap.HasWaiters, len(queues.waiters) > 0)
-	if len(queues.entrants)+len(queues.waiters) == 0 {
+	setFlag(o, heap.HasEntrants, queues.entrants.first != nil)
+	setFlag(o, heap.HasWaiters, queues.waiters.first != nil)
+	if *queues == (monitorQueues{}) {
 		delete(shard.queues, o)
 	}
 }
@@ -67,17 +93,20 @@ func setFlag(o *heap.Object, flag uint32, on bool) {
 	}
 }
 
-func (q *monitorQueues) remove(t *Thread) {
-	isT := func(other *Thread) bool { return other == t }
-	q.entrants, q.waiters = slices.DeleteFunc(q.entrants, isT), slices.DeleteFunc(q.waiters, isT)
-	t.place = inNoQueue
+// move takes a thread out of the queue that it is in, and puts it at the end of another.
+func (q *monitorQueues) move(t *Thread, to queuePlace) {
+	queues := [...]*threadQueue{amongEntrants: &q.entrants, amongWaiters: &q.waiters}
+	if t.place != inNoQueue {
+		queues[t.place].remove(t)
+	}
+	if t.place = to; to != inNoQueue {
+		queues[to].add(t)
+	}
 }
 
 func (q *monitorQueues) wakeEntrant() {
-	if len(q.entrants) > 0 {
-		next := q.entrants[0]
-		q.entrants[0], q.entrants = nil, q.entrants[1:]
-		next.place = inNoQueue
+	if next := q.entrants.first; next != nil {
+		q.move(next, inNoQueue)
 		next.signal()
 	}
 }
@@ -135,7 +164,7 @@ func (t *Thread) queueToEnter(o *heap.Object) error {
 	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
 		// An owner who releases after this sees the flag; one who released before is seen here.
 		if o.Lock.Or(heap.HasEntrants); o.Lock.Load()&heap.OwnerMask != 0 {
-			q.entrants, t.place = append(q.entrants, t), amongEntrants
+			q.move(t, amongEntrants)
 		}
 	})
 	defer t.setStatus(t.setStatus(StatusBlocked))
@@ -155,7 +184,7 @@ func (t *Thread) awaitDequeue(o *heap.Object, deadline time.Time) (notified bool
 				q.wakeEntrant() // this thread will not use the turn it was given
 			}
 			if err != nil || t.place == amongWaiters && (t.isInterrupted() || expired(deadline)) {
-				q.remove(t)
+				q.move(t, inNoQueue)
 				notified = false
 			}
 			place = t.place
@@ -186,7 +215,7 @@ func (t *Thread) Unlock(o *heap.Object) {
 
 // release gives up o's monitor, however often it was entered, and returns the re-entry bits.
 func (t *Thread) release(o *heap.Object) (reentries uint32) {
-	word := o.Lock.And(heap.HasEntrants | heap.HasWaiters)
+	word := o.Lock.And(^uint32(heap.OwnerMask | heap.ReentryMask))
 	if word&heap.HasEntrants != 0 {
 		t.vm.monitors.withQueues(o, (*monitorQueues).wakeEntrant)
 	}
@@ -211,7 +240,7 @@ func (t *Thread) Wait(o *heap.Object, timeout time.Duration) error {
 	}
 	defer t.setStatus(t.setStatus(status))
 	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
-		q.waiters, t.place = append(q.waiters, t), amongWaiters
+		q.move(t, amongWaiters)
 	})
 	reentries := t.release(o)
 	notified, err := t.awaitDequeue(o, deadline)
@@ -235,10 +264,9 @@ func (t *Thread) Notify(o *heap.Object, all bool) error {
 		return nil
 	}
 	t.vm.monitors.withQueues(o, func(q *monitorQueues) {
-		for len(q.waiters) > 0 {
-			waiter := q.waiters[0]
-			q.waiters[0], q.waiters = nil, q.waiters[1:]
-			q.entrants, waiter.place = append(q.entrants, waiter), amongEntrants
+		for q.waiters.first != nil {
+			waiter := q.waiters.first
+			q.move(waiter, amongEntrants)
 			waiter.setStatus(StatusBlocked)
 			if !all {
 				break
@@ -254,10 +282,10 @@ func (t *Thread) BlockedOn() *heap.Object { return t.blockedOn }
 
 // LockOwner is the thread that owns o's monitor, or nil.
 func (vm *VM) LockOwner(o *heap.Object) *Thread {
-	for _, t := range vm.Threads() {
-		if t.HoldsLock(o) {
-			return t
-		}
+	vm.threads.Lock()
+	defer vm.threads.Unlock()
+	if id := o.Lock.Load() >> heap.OwnerShift; id != 0 {
+		return vm.threads.byID[id-1]
 	}
 	return nil
 }

@@ -1,12 +1,11 @@
 package machine
 
-import "slices"
-
 // The values of Thread.presence.
 const (
 	running = iota // a goroutine is running the thread
 	idle           // it is free for whoever claims it first
 	waiting        // it is suspended, or waits for Go code of the host's
+	gone           // it has ended
 )
 
 // Claim takes the thread onto the calling goroutine if it is idle.
@@ -52,12 +51,14 @@ func (t *Thread) WaitForHost(cancel func()) {
 	if t.vm.halted.Load() {
 		cancel()
 	}
+	t.leaveCarrier()
 	t.presence.Store(waiting)
 	t.vm.noteDeparture()
 }
 
 // ReturnFromHost undoes WaitForHost, on any goroutine.
 func (t *Thread) ReturnFromHost() {
+	t.regainCarrier()
 	t.presence.Store(running)
 	t.setBlocked(false, nil)
 }
@@ -75,7 +76,12 @@ func (vm *VM) noteDeparture() {
 func (vm *VM) awaitDepartures() {
 	vm.departures.L.Lock()
 	defer vm.departures.L.Unlock()
-	for slices.ContainsFunc(vm.Threads(), func(t *Thread) bool { return t.presence.Load() == running }) {
-		vm.departures.Wait()
+	for waited := true; waited; {
+		waited = false
+		for _, t := range vm.Threads() {
+			for ; t.presence.Load() == running; waited = true {
+				vm.departures.Wait()
+			}
+		}
 	}
 }

@@ -135,13 +135,17 @@ func (vm *VM) Soften(reference *heap.Object) {
 	vm.references.soft.add(reference)
 }
 
-func (vm *VM) weakenSoftReferences() {
+func (t *Thread) collectSoftReferents() {
+	vm := t.vm
 	vm.references.Lock()
 	soft := vm.references.soft.live()
 	vm.references.soft = weakList{}
 	vm.references.Unlock()
 	for _, reference := range soft {
 		vm.Weaken(reference, true, false)
+	}
+	if len(soft) > 0 {
+		t.standStill(runtime.GC)
 	}
 }
 

@@ -58,3 +58,6 @@ func (r Release) NumbersLambdas() bool { return r < 21 }
 // CountsWalkedFrames says whether StackWalker's natives take the size of the buffer
 // and return a number of frames, rather than take a number and return an index.
 func (r Release) CountsWalkedFrames() bool { return r >= 25 }
+
+// ExpandsPIDInDumpPath says whether "%p" in -XX:HeapDumpPath stands for the process ID.
+func (r Release) ExpandsPIDInDumpPath() bool { return r >= 25 }

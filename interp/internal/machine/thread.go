@@ -28,7 +28,10 @@ type Thread struct {
 	servingGo
 	callingC
 	watched
-	budget int64 // bytes that it may allocate before the heap limit is looked at
+	virtual virtualState
+	exempt  int64 // its part of what the heap limit does not count
+	urgent  bool  // it may go a little beyond the heap limit, like the threads that it starts
+	budget  int64 // bytes that it may allocate before the heap limit is looked at
 
 	vm         *VM
 	translator *ir.Translator
@@ -116,20 +119,27 @@ type threadList struct {
 	nonDaemons int
 	idle       *Thread // waits for nonDaemons to reach zero
 	counts     ThreadCounts
+	size       atomic.Int64 // with the virtual ones
+	room       atomic.Int64 // how many platform threads the system is known to allow
 }
 
 // ThreadCounts are the figures of ThreadMXBean.
 type ThreadCounts struct{ Live, Daemons, Peak, Started int }
 
-const maxThreads = heap.OwnerMask >> heap.OwnerShift
+const (
+	maxThreads = heap.OwnerMask >> heap.OwnerShift
+	// A full stack takes four times its nominal size, and as much again while it grows.
+	stacksInMappable = 32
+)
 
 // newThread enters a thread that has no Java object yet in the list. It returns nil if there is no room.
 func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
+	stackSize = min(cmp.Or(max(stackSize, 0), vm.Options.StackSize), vm.memory.mappable/stacksInMappable)
 	t := &Thread{vm: vm, kind: kind}
 	t.Context = context.WithValue(context.Background(), threadKey{}, t)
 	t.wake, t.blocked = make(chan struct{}, 1), true
 	t.Stack.Profiling = vm.compiler != nil
-	t.Stack.Init(cmp.Or(max(stackSize, 0), vm.Options.StackSize), vm.gateway)
+	t.Stack.Init(stackSize, vm.gateway)
 
 	list := &vm.threads
 	list.Lock()
@@ -143,6 +153,7 @@ func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
 	}
 	id := list.freeIDs[len(list.freeIDs)-1]
 	list.freeIDs, list.byID[id-1], t.Stack.LockID = list.freeIDs[:len(list.freeIDs)-1], t, id<<heap.OwnerShift
+	t.exemptThread()
 	list.count(t, 1)
 	if vm.halted.Load() {
 		t.Stack.RequestPoll()
@@ -151,7 +162,7 @@ func (vm *VM) newThread(stackSize int64, kind threadKind) *Thread {
 }
 
 func (list *threadList) count(t *Thread, change int) {
-	if t.kind == virtualThread {
+	if list.size.Add(int64(change)); t.kind == virtualThread {
 		return
 	}
 	list.counts.Started += max(change, 0)
@@ -166,6 +177,10 @@ func (list *threadList) count(t *Thread, change int) {
 
 func (list *threadList) remove(t *Thread) {
 	defer t.vm.noteDeparture()
+	t.inspect(func() {
+		t.presence.Store(gone)
+		t.exemptThread()
+	})
 	list.Lock()
 	defer list.Unlock()
 	id := t.Stack.LockID >> heap.OwnerShift
@@ -224,29 +239,44 @@ func (t *Thread) Start(object *heap.Object) error {
 	if t.isBeingStopped() { // or a pool would replace the worker
 		return t.throwCancelled()
 	}
+	kind := platformKind(vm.known.threadDaemon.Get(state).Bool())
+	if vm.known.virtualThread != nil && object.InstanceOf(vm.known.virtualThread) {
+		kind = virtualThread
+		if err := t.readParallelism(); err != nil {
+			return err
+		}
+	}
 	ended := vm.admitThread()
 	if ended == nil {
 		return t.Throw(OutOfMemoryError, fmt.Sprintf("unable to create native thread: the VM's limit is %d", vm.limits.Load().Threads))
 	}
-	kind := platformKind(vm.known.threadDaemon.Get(state).Bool())
-	if vm.known.virtualThread != nil && object.InstanceOf(vm.known.virtualThread) {
-		kind = virtualThread
+	var started *Thread
+	if kind == virtualThread || t.urgent || vm.systemAllowsThread() {
+		started = vm.newThread(vm.known.threadStackSize.Get(state).Bits, kind)
 	}
-	started := vm.newThread(vm.known.threadStackSize.Get(state).Bits, kind)
 	if started == nil {
 		ended()
 		return t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 	}
+	started.urgent = t.urgent
 	started.setOrigin(t, object)
 	started.ownsGoroutine = true
 	started.becomeAlive(object)
+	if kind == virtualThread {
+		started.startVirtual(ended)
+		return nil
+	}
 	go func() {
 		started.Resume()
 		_, err := started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
-		started.end(started.unlessStopped(err), ended)
-		started.noteEnd()
+		started.endStarted(err, ended)
 	}()
 	return nil
+}
+
+func (t *Thread) endStarted(uncaught error, dying func()) {
+	t.end(t.unlessStopped(uncaught), dying)
+	t.noteEnd()
 }
 
 // Resume takes a new or suspended thread onto the calling goroutine.
@@ -307,11 +337,20 @@ func (vm *VM) Attach(name string, daemon bool) (*Thread, error) {
 
 // AttachTo is Attach with a ThreadGroup, which may be nil.
 func (vm *VM) AttachTo(group *heap.Object, name string, daemon bool) (*Thread, error) {
-	group = cmp.Or(group, vm.mainGroup)
+	return vm.attach(cmp.Or(group, vm.mainGroup), name, daemon, false)
+}
+
+// AttachUrgent is Attach for a daemon that must get through though the heap is full, as for SIGTERM.
+func (vm *VM) AttachUrgent(name string) (*Thread, error) {
+	return vm.attach(vm.mainGroup, name, true, true)
+}
+
+func (vm *VM) attach(group *heap.Object, name string, daemon, urgent bool) (*Thread, error) {
 	t := vm.newThread(0, platformKind(daemon))
 	if t == nil {
 		return nil, errors.New("too many threads")
 	}
+	t.urgent = urgent
 	t.Resume()
 	err := t.constructObject(group, name)
 	if err == nil {

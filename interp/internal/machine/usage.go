@@ -7,9 +7,6 @@ import (
 
 // Usage is what a thread has done so far.
 type Usage struct {
-	// Running is the time outside calls that block. Go keeps no processor time for a
-	// goroutine; this is the same while there is a processor for each busy thread.
-	Running   time.Duration
 	Allocated int64
 
 	Blocks, Waits int64
@@ -19,7 +16,8 @@ type Usage struct {
 
 // accounts holds what Usage is made from.
 type accounts struct {
-	running       stopwatch
+	running       stopwatch // outside calls that block
+	share         timeShare
 	granted       int64 // all that has been added to the budget
 	blocks, waits stall
 }
@@ -103,8 +101,8 @@ func (t *Thread) allocated() int64 { return t.accounts.granted - t.budget }
 func (t *Thread) usage() Usage {
 	a, now := &t.accounts, t.vm.uptime()
 	return Usage{
-		Running: a.running.read(now), Allocated: t.allocated(),
-		Blocks: a.blocks.count.Load(), Waits: a.waits.count.Load(), BlockedFor: a.blocks.read(now), WaitedFor: a.waits.read(now),
+		Allocated: t.allocated(),
+		Blocks:    a.blocks.count.Load(), Waits: a.waits.count.Load(), BlockedFor: a.blocks.read(now), WaitedFor: a.waits.read(now),
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/stack"
+	"github.com/gojvm/gojvm/interp/internal/sysinfo"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -52,6 +53,8 @@ type Options struct {
 
 	// ClassLoaded, if not nil, is told of each class.
 	ClassLoaded func(*loader.Class)
+	// OutOfMemory, if not nil, is told of an OutOfMemoryError for the heap before it is thrown. It runs no Java code.
+	OutOfMemory func(t *Thread, message string)
 	// HostNative, if not nil, gives the body of a native method that Natives lacks, or nil.
 	HostNative func(*heap.Method) Native
 }
@@ -76,6 +79,8 @@ type VM struct {
 	strings      stringTable
 	monitors     monitorTable
 	threads      threadList
+	carriers     carriers
+	shares       timeShares
 	memory       memoryLimit
 	references   *referenceQueue
 	mainGroup    *heap.Object
@@ -104,6 +109,7 @@ type VM struct {
 func New(options Options) (*VM, error) {
 	vm := &VM{Options: options, Started: time.Now(), gateway: stack.NewGateway(), done: make(chan struct{})}
 	vm.departures.L, vm.cpu.vm = &sync.Mutex{}, vm
+	vm.memory.exempt, vm.memory.mappable = new(atomic.Int64), sysinfo.Mappable()
 	loading := options.Loading
 	loading.Live, loading.Hooks = true, vm.loaderHooks()
 	var err error

@@ -5,11 +5,13 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/ir"
 )
 
+// Liveness remembers which slots matter at an instruction. Stacks repeat the same few places.
+type Liveness map[*ir.Instr][]bool
+
 // DropLeftovers clears the references in the stack that no instruction will read,
 // since Go's collector takes the whole stack for live.
-func (s *Stack) DropLeftovers() {
+func (s *Stack) DropLeftovers(live Liveness) {
 	var translator ir.Translator
-	live := map[*ir.Instr][]bool{} // recursion repeats the same few places
 	clear(s.slots[s.base()+s.Top.Code.Slots():])
 	clear(s.frames[s.Depth()+1:])
 	if c := s.Compiled(); c != nil {

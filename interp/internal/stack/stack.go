@@ -53,7 +53,8 @@ func NewGateway() *heap.Code {
 // Init makes an empty stack, which may grow to hold what so many bytes do on HotSpot.
 func (s *Stack) Init(bytes int64, gateway *heap.Code) {
 	s.maxSlots = int(min(max(bytes/bytesPerSlot, minSlots), MaxDepth))
-	s.slots, s.frames = make([]heap.Value, initialSlots), make([]Frame, initialSlots)
+	first := spare.Get().(*storage)
+	s.slots, s.frames = first.slots[:], first.frames[:]
 	s.moveTo(0, 0)
 	*s.Top = Frame{gateway, gateway.Entry}
 	s.Limit.Store(s.end())
@@ -112,10 +113,15 @@ func (s *Stack) reserve(n int) bool {
 }
 
 func (s *Stack) resize(size int) {
-	base, depth, end := s.base(), s.Depth(), s.end()
 	slots, frames := make([]heap.Value, size), make([]Frame, size)
 	copy(slots, s.slots)
 	copy(frames, s.frames)
+	s.moveInto(slots, frames)
+}
+
+// moveInto makes copies of the slots and frames the stack's own.
+func (s *Stack) moveInto(slots []heap.Value, frames []Frame) {
+	base, depth, end := s.base(), s.Depth(), s.end()
 	s.slots, s.frames = slots, frames
 	s.moveTo(base, depth)
 	s.Limit.CompareAndSwap(end, s.end()) // unless a poll is pending

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -73,7 +75,7 @@ func (q request) runOn(vm *machine.VM, out *strings.Builder) error {
 	case "datadump":
 		return management.WriteThreadDump(vm.Options.Stdout, vm)
 	}
-	t, err := vm.Attach("Attach Listener", true)
+	t, err := vm.AttachUrgent("Attach Listener")
 	if err != nil {
 		return err
 	}
@@ -86,6 +88,11 @@ func (q request) runOn(vm *machine.VM, out *strings.Builder) error {
 	case "printflag":
 		management.WriteFlag(vm, out, q.args[0])
 		return nil
+	case "inspectheap":
+		return inspectHeap(t, out, q.args[1])
+	case "dumpheap":
+		management.DumpHeap(t, out, q.args[0])
+		return nil
 	case "jcmd":
 		return runCommands(t, out, q.args[0])
 	case "load":
@@ -95,6 +102,17 @@ func (q request) runOn(vm *machine.VM, out *strings.Builder) error {
 		return loadAgent(t, out, q.args[2])
 	}
 	return fmt.Errorf("Operation %s not recognized!", q.command) //nolint:staticcheck,revive // HotSpot's words
+}
+
+// inspectHeap serves jmap -histo, which may name a file.
+func inspectHeap(t *machine.Thread, out *strings.Builder, file string) error {
+	if err := management.WriteHistogram(t, out); err != nil || file == "" {
+		return err
+	}
+	err := os.WriteFile(file, []byte(out.String()), 0o666)
+	out.Reset()
+	fmt.Fprintln(out, "Heap inspection file created:", file)
+	return err
 }
 
 var errNativeAgent = errors.New("gojvm cannot load native agents")
@@ -113,6 +131,12 @@ func runCommands(t *machine.Thread, out *strings.Builder, lines string) (err err
 		line = strings.TrimSpace(line)
 		switch name, rest, _ := strings.Cut(line, " "); {
 		case line == "":
+		case name == "GC.heap_dump":
+			files := slices.DeleteFunc(wordsOf(rest), func(word string) bool { return strings.HasPrefix(word, "-") })
+			if len(files) != 1 {
+				return errors.New("GC.heap_dump takes the name of a file")
+			}
+			management.DumpHeap(t, out, strings.TrimPrefix(files[0], "filename="))
 		case name != "JVMTI.agent_load":
 			err = management.Execute(t, out, line)
 		case !strings.Contains(rest, ".jar"):
@@ -129,8 +153,12 @@ func runCommands(t *machine.Thread, out *strings.Builder, lines string) (err err
 
 // agentArgument turns jcmd's "JAR [OPTIONS]", either of which may be quoted, into "JAR[=OPTIONS]".
 func agentArgument(text string) string {
-	var words []string
-	for text = strings.TrimSpace(text); text != "" && len(words) < 2; text = strings.TrimSpace(text) {
+	words := wordsOf(text)
+	return strings.Join(words[:min(len(words), 2)], "=")
+}
+
+func wordsOf(text string) (words []string) {
+	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		end := " "
 		if text[0] == '"' || text[0] == '\'' {
 			end, text = text[:1], text[1:]
@@ -139,5 +167,5 @@ func agentArgument(text string) string {
 		word, text, _ = strings.Cut(text, end)
 		words = append(words, word)
 	}
-	return strings.Join(words, "=")
+	return words
 }

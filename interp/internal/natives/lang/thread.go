@@ -2,7 +2,6 @@ package lang
 
 import (
 	"encoding/binary"
-	"runtime"
 	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -19,10 +18,7 @@ func registerThread(r *machine.Registry) {
 		b.Nothing("registerNatives setPriority0 setNativeName clearInterruptEvent ensureMaterializedForStackWalk")
 		b.Leaf("currentThread currentCarrierThread", func(t *machine.Thread, _ machine.Args) heap.Value { return heap.Ref(t.Object) })
 		b.Native("start0", func(t *machine.Thread, a machine.Args) (heap.Value, error) { return machine.Void(t.Start(a.Ref(0))) })
-		b.Leaf("yield yield0", func(*machine.Thread, machine.Args) heap.Value {
-			runtime.Gosched()
-			return heap.Value{}
-		})
+		b.Native("yield yield0", func(t *machine.Thread, _ machine.Args) (heap.Value, error) { return machine.Void(t.Yield()) })
 		b.Native("sleep", sleep(time.Millisecond))
 		b.Native("sleep0 sleepNanos0", sleep(time.Nanosecond))
 		b.Native("interrupt0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
@@ -58,7 +54,7 @@ func registerThread(r *machine.Registry) {
 		bindScopedValues(b)
 	})
 	// Without continuations the library gives each virtual thread a thread of its
-	// own. Ours are goroutines, which are cheap and never pinned.
+	// own. The machine schedules those itself, and they are cheap and never pinned.
 	r.Class("jdk/internal/vm/ContinuationSupport", func(b *machine.Bindings) { b.Constant("isSupported0", heap.Bool(false)) })
 	r.Class("jdk/internal/vm/Continuation", func(b *machine.Bindings) { b.Nothing("registerNatives pin unpin") })
 	// StackWalker initializes this class all the same. With no instances, its helper thread has no work.

@@ -38,6 +38,7 @@ func commands(options ...string) map[string]command {
 			_, err := t.CallStatic("java/lang/System", "runFinalization", "()V")
 			return err
 		}},
+		"GC.class_histogram": {"Count the reachable objects of each class.", "High", true, WriteHistogram},
 		"GC.heap_info": {"Print the size of the heap.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
 			vm := t.VM()
 			fmt.Fprintf(out, " Go heap   total %dK, used %dK, limit %dK\n", vm.HeapCommitted()>>10, vm.HeapUsed()>>10, vm.Options.MaxHeap>>10)

@@ -20,7 +20,7 @@ type flag struct {
 
 func flagsOf(vm *machine.VM) []flag {
 	direct, _ := strconv.ParseInt(vm.Options.Properties["sun.nio.MaxDirectMemorySize"], 10, 64) // 0 is the default
-	return []flag{
+	flags := []flag{
 		{"MaxHeapSize", heap.KindLong, vm.Options.MaxHeap, "-Xmx"},
 		{"MaxDirectMemorySize", heap.KindLong, max(direct, 0), "-XX:MaxDirectMemorySize"},
 		{"ThreadStackSize", heap.KindLong, vm.Options.StackSize >> 10, "-Xss"},
@@ -28,6 +28,10 @@ func flagsOf(vm *machine.VM) []flag {
 		{"UseCompressedOops", heap.KindBoolean, 0, ""},
 		{"UseCompressedClassPointers", heap.KindBoolean, 0, ""},
 	}
+	for _, name := range []string{"HeapDumpOnOutOfMemoryError", "CrashOnOutOfMemoryError", "ExitOnOutOfMemoryError"} {
+		flags = append(flags, flag{name, heap.KindBoolean, heap.Bool(setting(vm, name) == "+").Bits, "-XX:+" + name})
+	}
+	return flags
 }
 
 // String is the option that gives the flag its value.

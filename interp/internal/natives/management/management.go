@@ -10,6 +10,7 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
+	"github.com/gojvm/gojvm/interp/internal/natives/host"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -17,6 +18,8 @@ import (
 func Register(r *machine.Registry) {
 	r.OnDefined(countClass)
 	r.Class("sun/management/VMManagementImpl", bindVM)
+	r.Class("sun/management/VMManagementImpl", bindInternals)
+	r.Class("sun/management/HotspotThread", bindInternalThreads)
 	r.Class("sun/management/ClassLoadingImpl", func(b *machine.Bindings) { b.Native("setVerboseClass", refuseVerbose) })
 	r.Class("sun/management/ThreadImpl", bindThreads)
 	r.Class("sun/management/ThreadImpl", bindUsage)
@@ -28,8 +31,9 @@ func Register(r *machine.Registry) {
 	r.Class("com/sun/management/internal/Flag", bindFlags)
 	r.Class("com/sun/management/internal/DiagnosticCommandImpl", bindCommands)
 	r.Class("com/sun/management/internal/HotSpotDiagnostic", func(b *machine.Bindings) {
-		b.Native("dumpHeap0", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
-			return machine.Void(t.Throw(machine.UnsupportedOperationException, "gojvm cannot dump the heap"))
+		b.Native("dumpHeap0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+			_, err := dumpHeap(t, b.VM.GoString(a.Ref(1)))
+			return machine.Void(host.ThrowIO(t, err))
 		})
 	})
 }
@@ -70,13 +74,18 @@ func refuseVerbose(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	return heap.Value{}, nil
 }
 
-type classCounts struct{ loaded, unloaded atomic.Int64 }
+type classCounts struct{ loaded, unloaded, loadedBytes, unloadedBytes atomic.Int64 }
 
 func countClass(_ context.Context, vm *machine.VM, c *loader.Class) {
 	counts := machine.Shared[classCounts](vm)
+	size := int64(len(c.File().Bytes()))
 	counts.loaded.Add(1)
+	counts.loadedBytes.Add(size)
 	if l, system := c.Loader(), c.Loader().System(); c.IsHidden() || l != system.Bootstrap() && l != system.Platform() && l != system.App() {
-		runtime.AddCleanup(c, func(counts *classCounts) { counts.unloaded.Add(1) }, counts)
+		runtime.AddCleanup(c, func(counts *classCounts) {
+			counts.unloaded.Add(1)
+			counts.unloadedBytes.Add(size)
+		}, counts)
 	}
 }
 

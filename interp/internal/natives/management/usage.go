@@ -9,10 +9,10 @@ import (
 func bindUsage(b *machine.Bindings) {
 	// These measurements go on regardless, and the bean itself remembers whether to give them.
 	b.Nothing("setThreadCpuTimeEnabled0 setThreadAllocatedMemoryEnabled0")
-	running := func(u machine.Usage) int64 { return u.Running.Nanoseconds() }
+	running := func(_, target *machine.Thread) int64 { return target.CPUTime().Nanoseconds() }
 	bindMeasure(b, "getThreadTotalCpuTime", running)
 	bindMeasure(b, "getThreadUserCpuTime", running)
-	bindMeasure(b, "getThreadAllocatedMemory", func(u machine.Usage) int64 { return u.Allocated })
+	bindMeasure(b, "getThreadAllocatedMemory", func(t, target *machine.Thread) int64 { return t.UsageOf(target).Allocated })
 	b.Native("getTotalThreadAllocatedMemory", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
 		return heap.Long(t.TotalAllocated()), nil
 	})
@@ -24,12 +24,12 @@ func bindUsage(b *machine.Bindings) {
 }
 
 // bindMeasure binds the pair of natives for one thread, which is the current one if its id is 0, and for several.
-func bindMeasure(b *machine.Bindings, stem string, pick func(machine.Usage) int64) {
+func bindMeasure(b *machine.Bindings, stem string, pick func(t, target *machine.Thread) int64) {
 	measure := func(t, target *machine.Thread) int64 {
 		if target == nil {
 			return undefined
 		}
-		return pick(t.UsageOf(target))
+		return pick(t, target)
 	}
 	b.Native(stem+"0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 		if a.Long(0) == 0 {

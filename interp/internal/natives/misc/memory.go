@@ -20,7 +20,8 @@ type offHeap struct {
 // allocate returns 0 if there is no room, since Go would end the process instead.
 func (m *offHeap) allocate(t *machine.Thread, size int64) int64 {
 	const alignment = 16 // as malloc's; the padding also keeps an end address inside the block
-	if size > sysinfo.PhysicalMemory() || !t.Affords(size) {
+	const mapsUnasked = 4 << 10
+	if size > sysinfo.PhysicalMemory() || size > mapsUnasked && !m.vm.CanMap(size) || !t.Affords(size) {
 		return 0
 	}
 	block := make([]byte, (size+alignment)&^(alignment-1))

@@ -35,7 +35,7 @@ type Signals struct {
 
 // DispatchSignal runs the Java handler of a signal, on a thread of its own.
 func DispatchSignal(vm *machine.VM, signal syscall.Signal) error {
-	t, err := vm.Attach("Signal Dispatcher", true)
+	t, err := vm.AttachUrgent("Signal Dispatcher")
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ func bindDeflater(b *machine.Bindings) {
 		for to, output := range regions() {
 			b.Native("deflate"+from+to, func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 				z := open.get(a.Long(1))
+				defer open.exempt(z, z.Size())
 				in, rest := input(a[2:])
 				out, rest := output(rest)
 				// A change of settings is a set bit, two bits of strategy, and the level. It takes a call of its own.

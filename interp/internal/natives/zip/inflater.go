@@ -21,6 +21,7 @@ func bindInflater(b *machine.Bindings) {
 		for to, output := range regions() {
 			b.Native("inflate"+from+to, func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 				z := open.get(a.Long(1))
+				defer open.exempt(z, z.Size())
 				in, rest := input(a[2:])
 				out, _ := output(rest)
 				written, read, err := z.Inflate(out, in)

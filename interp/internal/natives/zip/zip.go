@@ -62,17 +62,27 @@ func progress(written, read int, finished, flag bool) heap.Value {
 type stream interface {
 	SetDictionary([]byte) bool
 	Checksum() uint32
+	Size() int
 }
 
 // streams holds the open streams by the number that Java takes for their address.
 // The library locks around each use of a stream, and ends it once.
 type streams[S stream] struct {
+	vm   *machine.VM
 	mu   sync.Mutex
 	open map[int64]S
 	last int64
 }
 
+// exempt keeps a stream's growth out of the heap limit: to Java, it is native memory.
+func (s *streams[S]) exempt(z S, sizeBefore int) {
+	if growth := z.Size() - sizeBefore; growth != 0 {
+		s.vm.ExemptFromHeapLimit(int64(growth))
+	}
+}
+
 func (s *streams[S]) add(z S) heap.Value {
+	s.exempt(z, 0)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.last++
@@ -89,16 +99,19 @@ func (s *streams[S]) get(address int64) S {
 func (s *streams[S]) remove(address int64) S {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.vm.ExemptFromHeapLimit(-int64(s.open[address].Size()))
 	defer delete(s.open, address)
 	return s.open[address]
 }
 
 // bindStreams binds the natives that Inflater and Deflater share.
 func bindStreams[S stream](b *machine.Bindings, reset, end func(S)) *streams[S] {
-	s := &streams[S]{open: map[int64]S{}}
+	s := &streams[S]{vm: b.VM, open: map[int64]S{}}
 	for method, dictionaryIn := range map[string]region{"setDictionary": inArray, "setDictionaryBuffer": inBuffer} {
 		b.Native(method, func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-			if dictionary, _ := dictionaryIn(a[1:]); !s.get(a.Long(0)).SetDictionary(dictionary) {
+			z := s.get(a.Long(0))
+			defer s.exempt(z, z.Size())
+			if dictionary, _ := dictionaryIn(a[1:]); !z.SetDictionary(dictionary) {
 				return machine.Void(t.Throw(machine.IllegalArgumentException, ""))
 			}
 			return heap.Value{}, nil
@@ -108,7 +121,9 @@ func bindStreams[S stream](b *machine.Bindings, reset, end func(S)) *streams[S] 
 		return heap.Int(int32(s.get(a.Long(0)).Checksum()))
 	})
 	b.Leaf("reset(J)V", func(_ *machine.Thread, a machine.Args) heap.Value {
-		reset(s.get(a.Long(0)))
+		z := s.get(a.Long(0))
+		defer s.exempt(z, z.Size())
+		reset(z)
 		return heap.Value{}
 	})
 	b.Leaf("end(J)V", func(_ *machine.Thread, a machine.Args) heap.Value {
