@@ -170,12 +170,14 @@ func (r race) apps(b *testing.B) {
 // A server is a process that runs until it is told to stop.
 type server struct {
 	*exec.Cmd
+	input io.Closer
 	ready []string // the match of the line that said so
 }
 
 func start(b *testing.B, command []string, ready string) server {
 	s := server{Cmd: exec.Command(command[0], command[1:]...)}
-	_, err := s.StdinPipe()
+	var err error
+	s.input, err = s.StdinPipe()
 	require.NoError(b, err)
 	stdout, err := s.StdoutPipe()
 	require.NoError(b, err)
