@@ -21,6 +21,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/jit/passes"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/stack"
+	"github.com/gojvm/gojvm/interp/internal/sysinfo"
 )
 
 // codeLimit bounds the size of all of a VM's code. Methods that find no room stay interpreted.
@@ -69,7 +70,8 @@ func Install(vm *machine.VM, options Options) error {
 		return err
 	}
 	c := &Compiler{Options: options, vm: vm, target: target, bridge: stack.NewBridge(), shapes: back.NewShapes(&vm.Versions.World)}
-	if c.space, err = execmem.New(codeLimit); err != nil {
+	// Under a limit on addresses, the heap needs most of them.
+	if c.space, err = execmem.New(int(min(codeLimit, sysinfo.Mappable()/16))); err != nil {
 		return err
 	}
 	var stubs []byte

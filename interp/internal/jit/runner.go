@@ -29,7 +29,7 @@ type runner struct {
 }
 
 func (c *Compiler) runnerOf(t *machine.Thread) *runner {
-	if frames := t.Stack.Compiled(); frames != nil {
+	if frames := t.Stack.Compiled(); frames != nil && frames.Host() != nil {
 		return frames.Host().(*runner)
 	}
 	r := &runner{c: c, t: t, registers: len(c.target.Convention().Arguments)}

@@ -68,10 +68,19 @@ func (t *Thread) stop() {
 
 func (t *Thread) serveInspections() {
 	for _, request := range t.inspector {
-		request.look()
+		t.showTo(request.look)
 		close(request.done)
 	}
 	t.inspector = nil
+}
+
+// showTo needs the stack to stand still.
+func (t *Thread) showTo(look func()) {
+	if t.Stack.IsPacked() {
+		t.Stack.Unpack()
+		defer t.Stack.Pack()
+	}
+	look()
 }
 
 // Inspect runs look while target's stack stands still. look must not run Java code.
@@ -123,7 +132,7 @@ func (t *Thread) requestInspection(look func()) (done chan struct{}) {
 	t.mu.Lock()
 	if t.blocked {
 		defer t.mu.Unlock()
-		look()
+		t.showTo(look)
 		return nil
 	}
 	request := inspection{look, make(chan struct{})}

@@ -115,8 +115,16 @@ func (t *Thread) mayUnmount() bool {
 // startVirtual is the end of Start.
 func (t *Thread) startVirtual(dying func()) {
 	t.virtual.dying = dying
-	t.inspect(t.Stack.Pack)
+	t.inspect(t.packInCrowd)
 	t.queueToMount()
+}
+
+// packInCrowd saves memory where that is worth the time.
+func (t *Thread) packInCrowd() {
+	const crowd = 256
+	if t.vm.threads.size.Load() > crowd {
+		t.Stack.Pack()
+	}
 }
 
 func (t *Thread) queueToMount() { t.vm.carriers.request(func() { go t.mount() }, false) }
@@ -138,7 +146,7 @@ func (t *Thread) mount() {
 	t.virtual.dying, t.reentries = nil, 0
 	t.endStarted(err, dying)
 	t.leaveCarrier()
-	t.Stack.Pack() // which recycles its memory
+	t.inspect(t.Stack.Pack) // which recycles its memory
 }
 
 // continueVirtual is Thread.run in instalments.
@@ -188,7 +196,7 @@ func (t *Thread) unmount() {
 			v.alarm.Reset(time.Until(v.deadline))
 		}
 	}
-	t.Stack.Pack()
+	t.packInCrowd()
 	t.setBlocked(true, nil)
 	v.carried = false
 	v.unmounted.Store(true) // from here on, another goroutine may have the thread

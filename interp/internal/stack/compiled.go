@@ -58,12 +58,20 @@ type Compiled struct {
 // Compiled returns the stack of compiled frames, or nil if the thread has never needed one.
 func (s *Stack) Compiled() *Compiled { return s.compiled.Load() }
 
-// AddCompiled gives the thread its stack of compiled frames.
+// AddCompiled gives the thread its stack of compiled frames, or a host to the one that Unpack has made.
 func (s *Stack) AddCompiled(world *goruntime.World, host goruntime.Host) *Compiled {
-	c := &Compiled{LockID: s.LockID, maxSlots: s.maxSlots}
+	c := s.Compiled()
+	if c == nil {
+		c = s.newCompiled()
+	}
 	c.Init(world, host)
-	c.resize(initialCompiledSlots, 0)
 	s.compiled.Store(c)
+	return c
+}
+
+func (s *Stack) newCompiled() *Compiled {
+	c := &Compiled{LockID: s.LockID, maxSlots: s.maxSlots}
+	c.resize(initialCompiledSlots, 0)
 	return c
 }
 

@@ -17,10 +17,24 @@ type storage struct {
 // spare holds zeroed storage.
 var spare = sync.Pool{New: func() any { return &storage{new([initialSlots]heap.Value), new([initialSlots]Frame)} }}
 
-// Pack makes a shallow stack no larger than its frames. It can be looked at, but not run before Unpack.
+// packedRuns is all of a Compiled that matters while its frames are in calls.
+type packedRuns struct {
+	slots    []heap.Value
+	runs     []int
+	diverted map[int]uintptr
+}
+
+// IsPacked reports whether Unpack must come before any other use.
+func (s *Stack) IsPacked() bool { return len(s.frames) < initialSlots }
+
+// Pack makes a shallow stack no larger than its frames. The top one must be the interpreter's.
 func (s *Stack) Pack() {
-	if !s.fitsInitialSize() {
+	c := s.Compiled()
+	if s.IsPacked() || !s.fitsInitialSize() || c != nil && c.height()+compiledSlack >= initialCompiledSlots {
 		return
+	}
+	if s.compiled.Store(nil); c != nil && len(c.runs) > 0 {
+		s.packed = &packedRuns{slices.Clone(c.slotsFrom(c.height())[:c.height()]), c.runs, c.diverted}
 	}
 	slots, frames := s.slots, s.frames
 	s.moveInto(slices.Clone(slots[:s.base()+s.Top.Code.Slots()+1]), slices.Clone(frames[:s.Depth()+1]))
@@ -43,8 +57,15 @@ func (s *Stack) fitsInitialSize() bool {
 
 // Unpack undoes Pack.
 func (s *Stack) Unpack() {
-	if len(s.frames) >= initialSlots {
+	if !s.IsPacked() {
 		return
+	}
+	if p := s.packed; p != nil {
+		c := s.newCompiled()
+		copy(c.slotsFrom(len(p.slots)), p.slots)
+		c.setHeight(len(p.slots))
+		c.runs, c.diverted, s.packed = p.runs, p.diverted, nil
+		s.compiled.Store(c)
 	}
 	to := spare.Get().(*storage)
 	copy(to.slots[:], s.slots)
@@ -54,5 +75,9 @@ func (s *Stack) Unpack() {
 
 // Bytes is the memory that the stack takes.
 func (s *Stack) Bytes() int64 {
-	return int64(uintptr(len(s.slots))*slotSize + uintptr(len(s.frames))*unsafe.Sizeof(Frame{}))
+	bytes := uintptr(len(s.slots))*slotSize + uintptr(len(s.frames))*unsafe.Sizeof(Frame{})
+	if c := s.Compiled(); c != nil {
+		bytes += unsafe.Sizeof(*c) + uintptr(len(c.slots))*slotSize
+	}
+	return int64(bytes)
 }

@@ -36,6 +36,7 @@ type Stack struct {
 	Profiling bool
 
 	compiled atomic.Pointer[Compiled]
+	packed   *packedRuns // instead of that
 
 	slots    []heap.Value
 	frames   []Frame

@@ -33,6 +33,17 @@ public class IdentityHashes {
             System.out.println((Arrays.stream(hashes).distinct().count() > 995) + " " + Arrays.stream(hashes).allMatch(h -> h >= 0)
                 + " " + (hash == during.hashCode()) + " " + Thread.holdsLock(before) + " " + Thread.holdsLock(during));
         }
+        int[] counter = new int[1];
+        System.identityHashCode(counter);
+        Runnable count = () -> {
+            for (int i = 0; i < 50_000; i++) synchronized (counter) { synchronized (counter) { counter[0]++; } }
+        };
+        var other = new Thread(count);
+        other.start();
+        count.run();
+        other.join();
+        System.out.println(counter[0]);
+
         var ends = new FillsTheEnd();
         var bytes = new Bytes();
         System.out.println((ends.hashCode() != ends.copy().hashCode()) + " " + (bytes.hashCode() == bytes.hashCode()) + " " + ends.b + ends.c + bytes.d + bytes.e);

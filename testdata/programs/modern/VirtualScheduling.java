@@ -53,8 +53,8 @@ public class VirtualScheduling {
         }
 
         var sums = new ConcurrentSkipListSet<Long>();
-        all(5, () -> {
-            for (int depth = 0; depth < 40; depth++) sums.add(parkBeneath(depth, 1) + Slow.value);
+        all(400, () -> {
+            for (int depth = 0; depth < 40; depth += 3) sums.add(parkBeneath(depth, 1) + Slow.value);
             return null;
         });
         System.out.println("frames kept: " + sums.hashCode());

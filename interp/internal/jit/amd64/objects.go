@@ -136,17 +136,28 @@ func (e *emitter) unlock(v *ssa.Value) {
 	e.swapLock(v, object, back.RequestUnlock, sub)
 }
 
-// swapLock replaces EAX by R11 in the lock word. If that fails, it counts a re-entry or leaves the monitor to Go.
+// swapLock replaces EAX by R11 in the lock word. If that fails, it tries again
+// with the salt of an object that has been hashed, counts a re-entry, or leaves the monitor to Go.
 func (e *emitter) swapLock(v *ssa.Value, object register, request int32, reentry arithmetic) {
 	word, site, done := at(object, heap.ObjectLock), e.g.SavedSite(v, code.After), e.NewLabel()
 	e.bytes(lockPrefix)
 	e.op(bits32, opReplace, r11, word)
 	e.jumpIf(notEqual, e.aside(func() {
-		inGo, least := e.NewLabel(), int32(0)
+		inGo, owned, least, unowned := e.NewLabel(), e.NewLabel(), int32(0), rax
 		if reentry == sub {
-			least = heap.ReentryUnit
+			least, unowned = heap.ReentryUnit, r11
 		}
-		e.do(xor, bits32, rax, thread(back.LockID))
+		e.load(bits32, r11, in(rax))
+		e.do(xor, bits32, r11, thread(back.LockID))
+		e.testConstant(in(unowned), ^heap.SaltMask)
+		e.jumpIf(notEqual, owned)
+		e.bytes(lockPrefix)
+		e.op(bits32, opReplace, r11, word)
+		e.jumpIf(equal, done)
+		e.Jump(inGo)
+		e.Bind(owned)
+		e.load(bits32, rax, in(r11))
+		e.doConstant(and, bits32, in(rax), ^heap.SaltMask)
 		e.doConstant(sub, bits32, in(rax), least)
 		e.doConstant(compare, bits32, in(rax), heap.ReentryMask-least)
 		e.jumpIf(notBelow, inGo)
