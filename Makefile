@@ -44,12 +44,14 @@ lint: bin/golangci-lint
 	GOFLAGS="$$(go env GOFLAGS) -pgo=off" bin/golangci-lint run --build-tags e2e
 
 # Running Java needs Linux; the libraries and the static commands do not.
+# The tag portable builds as on a release of Go whose runtime is not known.
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
 # Package interp compiles everywhere. This adds a processor of 32 bits.
 INTERP_PLATFORMS := linux/386
 cross:
 	for p in $(PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off -o /dev/null ./cmd/gojvm || exit; done
 	for p in $(PLATFORMS) $(INTERP_PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off ./interp ./interp/jdbc ./examples/... || exit; done
+	go run -pgo=off -tags portable ./cmd/gojvm -XX:+PrintCompilation --list-modules | grep "there is no compiler"
 
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff

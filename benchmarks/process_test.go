@@ -24,7 +24,7 @@ import (
 )
 
 // These benchmarks run gojvm and java in turn, as whole processes, and report
-// the median of each: as ns/op, peer-ns/op and, where it is wanted, jit-ns/op.
+// the median of each: as ns/op and peer-ns/op.
 
 const debianJars = "/usr/share/java/"
 
@@ -55,16 +55,14 @@ func inTurn(b *testing.B, rounds int, units []string, measure func(contestant in
 	}
 }
 
-func timeUnits(contestants int) []string {
-	return []string{"ns/op", "peer-ns/op", "jit-ns/op"}[:contestants]
-}
+var timeUnits = []string{"ns/op", "peer-ns/op"}
 
-// compare times a command line on gojvm, and on java with each of some modes. All must print the same.
-func (r race) compare(b *testing.B, rounds int, args []string, modes ...string) {
+// compare times a command line on gojvm and on java. Both must print the same.
+func (r race) compare(b *testing.B, rounds int, args []string) {
 	want := testjdk.Exec(b, r.java, args...)
 	require.Zero(b, want.ExitCode, want.Stderr)
-	inTurn(b, rounds, timeUnits(1+len(modes)), func(contestant int) float64 {
-		command := r.command(contestant, modes, args)
+	inTurn(b, rounds, timeUnits, func(contestant int) float64 {
+		command := r.command(contestant, args)
 		start := time.Now()
 		got := testjdk.Exec(b, command[0], command[1:]...)
 		elapsed := time.Since(start)
@@ -74,19 +72,14 @@ func (r race) compare(b *testing.B, rounds int, args []string, modes ...string) 
 	})
 }
 
-const interpreted, compiled = "-Xint", "-Xmixed"
-
-func (r race) command(contestant int, modes, args []string) []string {
-	if contestant == 0 {
-		return append([]string{r.gojvm}, args...)
-	}
-	return append([]string{r.java, modes[contestant-1]}, args...)
+func (r race) command(contestant int, args []string) []string {
+	return append([]string{[...]string{r.gojvm, r.java}[contestant]}, args...)
 }
 
 func BenchmarkProcess(b *testing.B) {
 	r := newRace(b)
 	for _, name := range []string{"Hello", "FirstLambda"} {
-		b.Run(name, func(b *testing.B) { r.compare(b, 21, []string{"-cp", r.probes, name}, compiled) })
+		b.Run(name, func(b *testing.B) { r.compare(b, 21, []string{"-cp", r.probes, name}) })
 	}
 	b.Run("classes", r.classes)
 	b.Run("relocate", r.relocate)
@@ -123,10 +116,10 @@ func (r race) classes(b *testing.B) {
 	lists := testjdk.Dir(b, testjdk.Files{"present": strings.Join(names, "\n"), "all": strings.Join(slices.Concat(names, absent), "\n")})
 	load := []string{"-cp", r.probes + ":" + strings.Join(jars, ":"), "Load"}
 
-	b.Run("load", func(b *testing.B) { r.compare(b, 3, slices.Concat(load, []string{lists + "/all"}), compiled) })
+	b.Run("load", func(b *testing.B) { r.compare(b, 3, slices.Concat(load, []string{lists + "/all"})) })
 	b.Run("verify", func(b *testing.B) {
 		commands := [][]string{slices.Concat([]string{r.gojvm, "verify", "--format", "json"}, jars), slices.Concat([]string{r.java}, load, []string{lists + "/present", "link"})}
-		inTurn(b, 3, timeUnits(2), func(i int) float64 {
+		inTurn(b, 3, timeUnits, func(i int) float64 {
 			start := time.Now()
 			got := testjdk.Exec(b, commands[i][0], commands[i][1:]...)
 			require.NotEmpty(b, got.Stdout, got.Stderr)
@@ -142,7 +135,7 @@ func (r race) programs(b *testing.B) {
 	require.NoError(b, err)
 	for _, source := range sources {
 		name := strings.TrimSuffix(source.Name(), ".java")
-		b.Run(name, func(b *testing.B) { r.compare(b, 3, []string{"-cp", classes, name}, interpreted, compiled) })
+		b.Run(name, func(b *testing.B) { r.compare(b, 3, []string{"-cp", classes, name}) })
 	}
 }
 
@@ -163,7 +156,7 @@ func (r race) apps(b *testing.B) {
 		}},
 		{"H2", []string{"-cp", debianJars + "h2.jar", "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-showResults", "-script", "testdata/orders.sql"}},
 	} {
-		b.Run(app.name, func(b *testing.B) { r.compare(b, 3, app.args, interpreted, compiled) })
+		b.Run(app.name, func(b *testing.B) { r.compare(b, 3, app.args) })
 	}
 }
 
@@ -217,9 +210,9 @@ func startShop(b *testing.B, command []string) server {
 
 func (r race) springBoot(b *testing.B) {
 	args := []string{"-jar", testjdk.BootApp(b, testjdk.Boot3, "jar")}
-	inTurn(b, 3, timeUnits(3), func(contestant int) float64 {
+	inTurn(b, 3, timeUnits, func(contestant int) float64 {
 		launched := time.Now()
-		defer startShop(b, r.command(contestant, []string{interpreted, compiled}, args)).stop()
+		defer startShop(b, r.command(contestant, args)).stop()
 		return float64(time.Since(launched))
 	})
 }
@@ -228,7 +221,7 @@ func (r race) memory(b *testing.B) {
 	peak := func(name string, args []string, launch func(*testing.B, []string) server) {
 		b.Run(name, func(b *testing.B) {
 			inTurn(b, 3, []string{"peak-B", "peer-peak-B"}, func(contestant int) float64 {
-				s := launch(b, r.command(contestant, []string{compiled}, args))
+				s := launch(b, r.command(contestant, args))
 				defer s.stop()
 				return s.peakBytes(b)
 			})

@@ -47,7 +47,7 @@ func (r race) relocate(b *testing.B) {
 	maven := []string{"mvn", "--batch-mode", "--quiet", "--file", dir, "jar:jar", "shade:shade"}
 	run(maven...) // fetches the plugins
 	commands := [][]string{append([]string{r.gojvm, "relocate", "-o", dir + "/gojvm.jar"}, ours...), append(maven, "--offline")}
-	inTurn(b, 3, timeUnits(2), func(i int) float64 { return run(commands[i]...) })
+	inTurn(b, 3, timeUnits, func(i int) float64 { return run(commands[i]...) })
 	require.ElementsMatch(b, baseClassesIn(b, dir+"/maven.jar"), baseClassesIn(b, dir+"/gojvm.jar"))
 }
 

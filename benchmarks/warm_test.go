@@ -51,7 +51,7 @@ func BenchmarkWarm(b *testing.B) {
 func BenchmarkRequests(b *testing.B) {
 	r, jar := newRace(b), testjdk.BootApp(b, testjdk.Boot3, "jar")
 	inTurn(b, 1, []string{"req/s", "peer-req/s"}, func(contestant int) float64 {
-		s := startShop(b, r.command(contestant, []string{compiled}, []string{"-jar", jar}))
+		s := startShop(b, r.command(contestant, []string{"-jar", jar}))
 		defer s.stop()
 		requestsPerSecond(b, s.ready[1], *serveFor*2/3)
 		return requestsPerSecond(b, s.ready[1], *serveFor/3)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -50,6 +52,7 @@ func (r *results) rows() (rows []row, err error) {
 	mean("Libraries, once warm", "java", 3, "Warm", "ns/op")
 	mean("Libraries, first round", "java", 1.2, "Warm", "first-ns")
 	mean("Libraries, peak memory", "java", 0.6, "Warm", "peak-B")
+	mean("Idioms, once warm", "java", 0, "Cliffs", "ns/op")
 	// Turned over, so that less is better here too.
 	if ours, theirs := r.median(measure{"Requests", "req/s"}), r.median(measure{"Requests", "peer-req/s"}); ours == 0 {
 		err = errors.New("the results lack Requests")
@@ -66,9 +69,9 @@ func (r *results) rows() (rows []row, err error) {
 	pair("Look up a loaded class", "a Go map", 2, "LoadedClassLookup/one-core/gojvm-deep", "LoadedClassLookup/one-core/map")
 	process("Hello World", "java", 1, "Hello", "ns/op")
 	process("First lambda, concatenation, record", "java", 0.7, "FirstLambda", "ns/op")
-	mean("Small programs", "java -Xint", 0.5, "Process/programs", "ns/op")
-	mean("Real applications", "java -Xint", 0.7, "Process/apps", "ns/op")
-	process("Spring Boot, to first response", "java -Xint", 0.7, "SpringBoot", "ns/op")
+	mean("Small programs", "java", 0.9, "Process/programs", "ns/op")
+	mean("Real applications", "java", 0, "Process/apps", "ns/op")
+	process("Spring Boot, to first response", "java", 1, "SpringBoot", "ns/op")
 	process("Peak memory, Hello World", "java", 1, "memory/Hello", "peak-B")
 	process("Peak memory, Spring Boot", "java", 1, "memory/SpringBoot", "peak-B")
 	for _, crowd := range [][2]string{{"A million virtual threads", "Crowds/Parked"}, {"10,000 idle connections", "Crowds/Connected"}} {
@@ -85,10 +88,6 @@ func (r *results) under(prefix string) (names []string) {
 		}
 	}
 	return names
-}
-
-func (r *results) ratio(name, peerUnit string) float64 {
-	return r.median(measure{name, "ns/op"}) / r.median(measure{name, peerUnit})
 }
 
 func (r *results) toPeer(name, unit string) float64 {
@@ -125,12 +124,22 @@ func (r *results) summary(rows []row) string {
 
 func (r *results) eachProgram() string {
 	var s strings.Builder
-	s.WriteString("| Program | gojvm | Ratio to `java -Xint` | Ratio to `java` with its JIT |\n|---|---|---|---|\n")
-	for _, name := range r.names {
-		if r.median(measure{name, "jit-ns/op"}) != 0 {
-			fmt.Fprintf(&s, "| %s | %s | %.2f | %.1f |\n",
-				path.Base(name), amount(r.median(measure{name, "ns/op"}), "ns/op"), r.ratio(name, "peer-ns/op"), r.ratio(name, "jit-ns/op"))
-		}
+	s.WriteString("| Program | gojvm | Ratio to `java` |\n|---|---|---|\n")
+	for _, name := range slices.Concat(r.under("Process/programs/"), r.under("Process/apps/")) {
+		fmt.Fprintf(&s, "| %s | %s | %.2f |\n", path.Base(name), amount(r.median(measure{name, "ns/op"}), "ns/op"), r.toPeer(name, "ns/op"))
+	}
+	return s.String()
+}
+
+// slowestIdioms lists those that are furthest behind the peer.
+func (r *results) slowestIdioms() string {
+	const listed = 8
+	names := r.under("Cliffs/")
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(r.toPeer(b, "ns/op"), r.toPeer(a, "ns/op")) })
+	var s strings.Builder
+	s.WriteString("| Idiom | gojvm | Ratio to `java` |\n|---|---|---|\n")
+	for _, name := range names[:min(listed, len(names))] {
+		fmt.Fprintf(&s, "| %s | %s | %.1f |\n", path.Base(name), amount(r.median(measure{name, "ns/op"}), "ns/op"), r.toPeer(name, "ns/op"))
 	}
 	return s.String()
 }
@@ -167,7 +176,7 @@ func writeReport(r *results, docs string) error {
 		return err
 	}
 	page := string(old)
-	for name, content := range map[string]string{"summary": r.summary(rows), "warm": r.eachWorkload(), "programs": r.eachProgram()} {
+	for name, content := range map[string]string{"summary": r.summary(rows), "warm": r.eachWorkload(), "idioms": r.slowestIdioms(), "programs": r.eachProgram()} {
 		if page, err = replaceSection(page, name, content); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}

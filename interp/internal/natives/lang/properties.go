@@ -55,7 +55,7 @@ func vmProperties(vm *machine.VM) map[string]string {
 	if own := os.Getenv("LD_LIBRARY_PATH"); own != "" {
 		libraryPath = own + ":" + libraryPath
 	}
-	return map[string]string{
+	properties := map[string]string{
 		"java.home":                     jdk.Home,
 		"java.class.path":               "",
 		"java.library.path":             libraryPath,
@@ -70,6 +70,10 @@ func vmProperties(vm *machine.VM) map[string]string {
 		"jdk.debug":                     "release",
 		"sun.nio.MaxDirectMemorySize":   "-1",
 	}
+	if vm.Compiler() != nil {
+		properties["sun.management.compiler"] = "gojvm optimizing compiler"
+	}
+	return properties
 }
 
 func platformProperties(vm *machine.VM) map[string]string {

@@ -20,6 +20,7 @@ func Register(r *machine.Registry) {
 	r.Class("sun/management/VMManagementImpl", bindVM)
 	r.Class("sun/management/VMManagementImpl", bindInternals)
 	r.Class("sun/management/HotspotThread", bindInternalThreads)
+	r.Class("sun/management/VMManagementImpl", bindCompilation)
 	r.Class("sun/management/ClassLoadingImpl", func(b *machine.Bindings) { b.Native("setVerboseClass", refuseVerbose) })
 	r.Class("sun/management/ThreadImpl", bindThreads)
 	r.Class("sun/management/ThreadImpl", bindUsage)
@@ -95,7 +96,7 @@ func bindVM(b *machine.Bindings) {
 	b.Leaf("initOptionalSupportFields", func(*machine.Thread, machine.Args) heap.Value {
 		for _, feature := range []string{
 			"objectMonitorUsageSupport", "synchronizerUsageSupport", "remoteDiagnosticCommandsSupport", "threadContentionMonitoringSupport",
-			"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport",
+			"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport", "compTimeMonitoringSupport",
 		} {
 			vm.SetStatic(b.Field(feature), heap.Bool(true))
 		}
