@@ -35,7 +35,8 @@ func oddConstants(t *testing.T) string {
 	failing := p.MethodHandle(cf.RefInvokeStatic, p.Methodref("Twice", "fail", "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)"+object))
 	load("failingConstant", p.Dynamic(b.AddBootstrapMethod(failing), "itsName", object))
 	const last = math.MaxUint16 - 1
-	method("manyLocals", last+1).Ldc(p.String("kept")).Store(object, last).Op(cf.OpLconst1).Store("J", last-2).Load(object, last).Return(object)
+	method("manyLocals", last+1).Ldc(p.String("kept")).Store(object, last).Op(cf.OpLconst1).Store("J", last-2).
+		Invoke(cf.OpInvokestatic, "java/lang/System", "gc", "()V").Load(object, last).Return(object)
 	data, err := b.Bytes()
 	require.NoError(t, err)
 	return string(data)

@@ -24,6 +24,9 @@ func (t *Translator) References(pool *cf.Pool, method *cf.Member, index int) ([]
 		clear(live[t.stackBase:])
 		copy(live[t.stackBase:], t.probe.stack)
 	}
+	if t.closedUp != nil {
+		return live, nil // too rare to be worth the analysis
+	}
 	if len(t.byEntry) > 0 {
 		return live, nil // a subroutine's locals have different types for each caller
 	}

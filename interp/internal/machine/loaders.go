@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,9 +27,10 @@ func boundObject(l *loader.Loader) *heap.Object { return loaderStateOf(l).object
 
 // loaderState is the peer of a loader.
 type loaderState struct {
-	object atomic.Pointer[heap.Object]
-	data   sync.Map // see LoaderData
-	vm     *VM      // set for the bootstrap loader
+	object  atomic.Pointer[heap.Object]
+	data    sync.Map // see LoaderData
+	loading []string // the names under way, if it is not parallel capable; guarded by the object's monitor
+	vm      *VM      // set for the bootstrap loader
 }
 
 func loaderStateOf(l *loader.Loader) *loaderState {
@@ -112,7 +114,18 @@ func (vm *VM) callLoadClass(ctx context.Context, l *loader.Loader, name string) 
 				loaded = heap.Ref(vm.MirrorOf(c))
 				return nil
 			}
-			return load()
+			// A thread that is loading the same name has given the lock up to wait, and may count on being woken.
+			state := loaderStateOf(l)
+			if slices.Contains(state.loading, name) {
+				_ = t.Notify(object, true) // it holds the lock
+			}
+			state.loading = append(state.loading, name)
+			err := load()
+			if t.HoldsLock(object) {
+				i := slices.Index(state.loading, name)
+				state.loading = slices.Delete(state.loading, i, i+1)
+			}
+			return err
 		})
 	})
 	c := definitionOf(loaded.Ref)

@@ -42,7 +42,9 @@ func (vm *VM) checkPackageAccess(ctx context.Context, from, target *loader.Class
 			return err
 		}
 	}
-	permitted.Store(use, true)
+	if from.Loader().Loaded(target.Name()) == target { // else the record could keep another loader alive
+		permitted.Store(use, true)
+	}
 	return nil
 }
 

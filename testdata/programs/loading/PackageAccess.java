@@ -10,6 +10,11 @@ public class PackageAccess {
     static class UsesAgain { static Object run() { return java.sql.Date.class; } }
     static class UsedBefore { static Object run() { return sun.misc.Signal.class; } }
 
+    static java.lang.ref.Reference<Object> loadElsewhere() throws Exception {
+        var path = new java.net.URL[] {PackageAccess.class.getProtectionDomain().getCodeSource().getLocation()};
+        return new java.lang.ref.WeakReference<>(Class.forName("PackageAccess$UsesAgain", false, new java.net.URLClassLoader(path, null)));
+    }
+
     static void attempt(Callable<?> body) {
         try {
             System.out.println(body.call());
@@ -41,6 +46,11 @@ public class PackageAccess {
         attempt(() -> UsedBefore.run());
         attempt(() -> sun.misc.SignalHandler.class);
         attempt(() -> java.util.BitSet.class);
+        attempt(() -> {
+            var loaded = loadElsewhere();
+            for (int i = 0; i < 20 && !loaded.refersTo(null); i++) System.gc();
+            return loaded.refersTo(null);
+        });
         attempt(() -> java.net.InetAddress.getLoopbackAddress());
     }
 }

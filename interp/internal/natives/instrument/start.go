@@ -92,7 +92,10 @@ func startLauncherAgent(t *machine.Thread, path string) error {
 		return t.Throw(internalError, "agent load/agentmain failed: "+err.Error())
 	}
 	jar.extendBootPath(t.VM())
-	return jar.start(t, "loadClassAndCallAgentmain", false)
+	if err = jar.start(t, "loadClassAndCallAgentmain", false); printed(t, err) { // the launcher would not say why
+		return t.Throw(internalError, "agent load/agentmain failed")
+	}
+	return err
 }
 
 func (j Jar) extendBootPath(vm *machine.VM) {

@@ -44,6 +44,13 @@ func commands(options ...string) map[string]command {
 			fmt.Fprintf(out, " Go heap   total %dK, used %dK, limit %dK\n", vm.HeapCommitted()>>10, vm.HeapUsed()>>10, vm.Options.MaxHeap>>10)
 			return nil
 		}},
+		"ManagementAgent.start_local": {"Start the JMX connector that tools on this machine use.", "Low", false, func(t *machine.Thread, _ *strings.Builder) error {
+			_, err := t.CallStatic("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", heap.Ref(t.VM().NewString(AgentModule)))
+			if err == nil {
+				_, err = t.CallStatic("jdk/internal/agent/Agent", "startLocalManagementAgent", "()V")
+			}
+			return err
+		}},
 		"VM.command_line": {"Print the options and the program that the VM was started with.", "Low", false, func(t *machine.Thread, out *strings.Builder) error {
 			given := &t.VM().Options
 			fmt.Fprintf(out, "VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\n",
