@@ -28,7 +28,7 @@ func (vm *VM) checkPackageAccess(ctx context.Context, from, target *loader.Class
 	if vm.known.securityManager == nil || from.Loader() == vm.System.Bootstrap() {
 		return nil
 	}
-	managed := vm.Static(vm.known.securityManager).Ref != nil
+	managed := vm.hasSecurityManager()
 	// Only the JDK's internals are restricted by default, so only their use is worth recording in advance.
 	if !managed && (!target.Module().IsNamed() || strings.HasPrefix(target.Package(), "java/")) {
 		return nil
@@ -61,10 +61,25 @@ func (t *Thread) askPackageAccess(from, target *loader.Class) error {
 	return err
 }
 
-// CheckLoadByName is checkPackageAccess for Class.forName, whose caller may name any loader.
-func (t *Thread) CheckLoadByName(caller *heap.Class, l *loader.Loader, target *loader.Class) error {
-	if caller == nil || l == t.vm.System.Bootstrap() {
-		return nil
+// LoadByName is Class.forName. The caller is nil unless there is a security manager, which may refuse it the class.
+func (t *Thread) LoadByName(caller *heap.Class, l *loader.Loader, name string) (*loader.Class, error) {
+	vm := t.vm
+	// The app loader asks the manager itself, in the part of its code that the search in Go passes by.
+	if l == vm.System.App() && vm.hasSecurityManager() && name[0] != '[' && l.Loaded(name) == nil {
+		if _, err := vm.callLoadClass(t.Context, l, name); err != nil {
+			return nil, err
+		}
 	}
-	return t.vm.checkPackageAccess(t.Context, caller.Def, target)
+	c, err := l.Load(t.Context, name)
+	if err != nil {
+		return nil, t.NotFoundBy(l, err)
+	}
+	if caller != nil && l != vm.System.Bootstrap() {
+		err = vm.checkPackageAccess(t.Context, caller.Def, c)
+	}
+	return c, err
+}
+
+func (vm *VM) hasSecurityManager() bool {
+	return vm.known.securityManager != nil && vm.Static(vm.known.securityManager).Ref != nil
 }

@@ -35,6 +35,7 @@ public class PackageAccess {
             public void checkPackageAccess(String name) {
                 // The app loader asks too, the first time. This is about what the VM asks.
                 boolean ofLoader = new Throwable().getStackTrace()[1].getMethodName().startsWith("loadClass");
+                if (ofLoader && name.equals("java.awt")) throw new SecurityException("not by name");
                 if (!ofLoader && (name.equals("java.sql") || name.equals("sun.misc"))) throw new SecurityException("not " + name);
             }
         });
@@ -43,6 +44,7 @@ public class PackageAccess {
         attempt(() -> UsesAgain.run());
         attempt(() -> new Extends());
         attempt(() -> Class.forName("java.sql.Blob"));
+        attempt(() -> java.lang.invoke.MethodType.fromMethodDescriptorString("()Ljava/awt/Point;", ClassLoader.getSystemClassLoader()));
         attempt(() -> UsedBefore.run());
         attempt(() -> sun.misc.SignalHandler.class);
         attempt(() -> java.util.BitSet.class);

@@ -152,11 +152,8 @@ func forName(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	if !isLoadableName(name) {
 		return machine.Void(t.Throw(machine.ClassNotFoundException, name))
 	}
-	def, err := l.Load(t.Context, classfile.InternalName(name))
+	def, err := t.LoadByName(a.Class(3), l, classfile.InternalName(name))
 	if err != nil {
-		return machine.Void(t.NotFoundBy(l, err))
-	}
-	if err := t.CheckLoadByName(a.Class(3), l, def); err != nil {
 		return machine.Void(err)
 	}
 	c := vm.Heap.ClassOf(def)

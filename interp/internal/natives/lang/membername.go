@@ -163,6 +163,9 @@ func (n *memberNames) setMethod(member *heap.Object, m *heap.Method, owner *load
 	default:
 		kind = classfile.RefInvokeVirtual
 	}
+	if m.Def.IsSignaturePolymorphic() { // it takes the arguments of its MemberName's type as they are
+		flags &^= int(classfile.AccVarargs)
+	}
 	if m.HasAnnotation("Ljdk/internal/reflect/CallerSensitive;") {
 		flags |= callerSensitiveBit
 	}
