@@ -89,6 +89,13 @@ func (l *Loader) DefineModule(name, version, location string, open bool, package
 			return nil, newError(IllegalArgumentException, "Class loader (instance of): %s tried to define prohibited package name: %s", l, dotted(pkg))
 		}
 	}
+	if l != s.bootstrap {
+		for c := range l.Classes() {
+			if c.module == l.unnamed && slices.Contains(internal, c.pkg) {
+				return nil, newError(IllegalStateException, "Package %s for module %s is already in the unnamed module defined to the class loader", dotted(c.pkg), name)
+			}
+		}
+	}
 	s.moduleMu.Lock()
 	defer s.moduleMu.Unlock()
 	switch {

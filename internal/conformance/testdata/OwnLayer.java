@@ -1,5 +1,5 @@
 import java.lang.module.*;
-import java.net.URI;
+import java.net.*;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,5 +20,13 @@ public class OwnLayer {
         Configuration configuration = ModuleLayer.boot().configuration().resolve(finder, ModuleFinder.of(), Set.of("own"));
         ModuleLayer.boot().defineModules(configuration, name -> ClassLoader.getSystemClassLoader());
         System.out.println(Class.forName("own.Member").getModule());
+
+        URL[] path = {OwnLayer.class.getProtectionDomain().getCodeSource().getLocation()};
+        ClassLoader tooLate = new URLClassLoader(path, null).loadClass("own.Member").getClassLoader();
+        try {
+            ModuleLayer.boot().defineModules(configuration, name -> tooLate);
+        } catch (LayerInstantiationException e) {
+            System.out.println(e);
+        }
     }
 }

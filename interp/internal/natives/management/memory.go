@@ -19,6 +19,7 @@ const (
 // memory has two pools, for objects and for classes, and Go's collector manages both.
 type memory struct {
 	objects, classes pool
+	polling          sync.Once
 
 	mu    sync.Mutex
 	beans *memoryBeans
@@ -26,6 +27,8 @@ type memory struct {
 
 type pool struct {
 	peak atomic.Int64 // the most that was seen when the program asked
+
+	usage, afterCollection threshold
 }
 
 type memoryBeans struct{ pools, managers []*heap.Object }
@@ -52,9 +55,11 @@ func beansOf(t *machine.Thread) (*memoryBeans, error) {
 
 func newBeans(t *machine.Thread) (*memoryBeans, error) {
 	vm, beans := t.VM(), &memoryBeans{}
+	const unset = 0
 	for i, name := range []string{"Go Heap", "Metaspace"} {
+		collectionThreshold := []int{unset, undefined}[i]
 		bean, err := t.Construct("sun/management/MemoryPoolImpl", "(Ljava/lang/String;ZJJ)V",
-			heap.Ref(vm.NewString(name)), heap.Bool(i == 0), heap.Long(undefined), heap.Long(undefined))
+			heap.Ref(vm.NewString(name)), heap.Bool(i == 0), heap.Long(unset), heap.Long(collectionThreshold))
 		if err != nil {
 			return nil, err
 		}
@@ -125,6 +130,7 @@ func registerMemory(r *machine.Registry) {
 	})
 	r.Class("sun/management/MemoryManagerImpl", func(b *machine.Bindings) { b.Native("getMemoryPools0", listPools) })
 	r.Class("sun/management/MemoryPoolImpl", bindPool)
+	r.Class("sun/management/MemoryPoolImpl", bindThresholds)
 	r.Class("sun/management/GarbageCollectorImpl", func(b *machine.Bindings) {
 		gauge(b, "getCollectionCount", func() int64 { return gcStats().NumGC })
 		gauge(b, "getCollectionTime", func() int64 { return gcStats().PauseTotal.Milliseconds() })
