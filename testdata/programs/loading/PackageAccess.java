@@ -25,6 +25,7 @@ public class PackageAccess {
 
     public static void main(String[] args) {
         System.out.println(sun.misc.Signal.class);
+        java.security.AccessControlContext earlier = java.security.AccessController.getContext();
         System.setSecurityManager(new SecurityManager() {
             @Override
             public void checkPermission(Permission permission) {
@@ -46,6 +47,10 @@ public class PackageAccess {
         attempt(() -> Class.forName("java.sql.Blob"));
         attempt(() -> java.lang.invoke.MethodType.fromMethodDescriptorString("()Ljava/awt/Point;", ClassLoader.getSystemClassLoader()));
         attempt(() -> UsedBefore.run());
+        attempt(() -> {
+            earlier.checkPermission(new RuntimePermission("anything"));
+            return "granted";
+        });
         attempt(() -> sun.misc.SignalHandler.class);
         attempt(() -> java.util.BitSet.class);
         attempt(() -> {

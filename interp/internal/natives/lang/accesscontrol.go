@@ -50,12 +50,29 @@ func callersUpToPrivilege(t *machine.Thread) (classes []*heap.Class, privileged 
 	return classes, false, nil
 }
 
+// needsDomains reports whether a security manager may look at a context that is taken now. Domains are dear
+// to make and every new thread takes a context, so those of threads go without unless a manager is announced.
+func needsDomains(t *machine.Thread) bool {
+	vm := t.VM()
+	if vm.Static(vm.JDKClass("java/lang/System").Field("security")).Ref != nil {
+		return true
+	}
+	if option, announced := vm.Options.Properties["java.security.manager"]; announced || vm.Release > 17 { // later ones refuse it then
+		return announced && option != "disallow"
+	}
+	for frame := range t.Frames() {
+		if c := frame.Method().Class.Def; c.Package() != "java/security" {
+			return c.Name() != "java/lang/Thread"
+		}
+	}
+	return false
+}
+
 func stackContext(t *machine.Thread, _ machine.Args) (heap.Value, error) {
 	vm := t.VM()
 	classes, privileged, passed := callersUpToPrivilege(t)
 	var domains []*heap.Object
-	// Every new thread asks. Domains are dear to make, and only a security manager looks at them.
-	if vm.Static(vm.JDKClass("java/lang/System").Field("security")).Ref != nil {
+	if needsDomains(t) {
 		for _, c := range classes {
 			if c == nil {
 				continue
