@@ -2,14 +2,9 @@ package interp
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"reflect"
-	"strings"
-	"sync/atomic"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
-	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -150,18 +145,36 @@ func (a Arg) value() any {
 //
 // The result is converted as by [Convert], except that null within it is [NullString]
 // for a string, and the zero of a time, a Decimal or an enum.
-func Invoke[R any](ctx context.Context, in Scope, member string, args ...Arg) (result R, _ error) {
-	v, err := invoke(ctx, in, member, args)
-	if err != nil {
+func Invoke[R any](ctx context.Context, in Scope, member string, args ...Arg) (result R, err error) {
+	var m *boundMember
+	if vm, ok := in.(*VM); ok {
+		m = vm.members.recentlyFound(member)
+	}
+	if m == nil {
+		if m, err = findIn(ctx, in, member); err != nil {
+			return result, err
+		}
+	}
+	v, err := m.use(ctx, nil, args)
+	if err != nil || v.storeSimply(&result) {
 		return result, err
 	}
 	return export[R](exporter{ctx: ctx, bound: true}, v)
 }
 
 // InvokeOn is [Invoke] for a method or field of an object.
-func InvokeOn[R any](ctx context.Context, receiver Object, member string, args ...Arg) (result R, _ error) {
-	v, err := invokeOn(ctx, receiver, member, args)
-	if err != nil {
+func InvokeOn[R any](ctx context.Context, receiver Object, member string, args ...Arg) (result R, err error) {
+	var m *boundMember
+	if receiver.ref != nil {
+		m = receiver.class().members.recentlyFound(member)
+	}
+	if m == nil {
+		if m, err = findOn(ctx, receiver, member); err != nil {
+			return result, err
+		}
+	}
+	v, err := m.use(ctx, receiver.ref, args)
+	if err != nil || v.storeSimply(&result) {
 		return result, err
 	}
 	return export[R](exporter{ctx: ctx, bound: true}, v)
@@ -174,142 +187,4 @@ func Implement[T Bound](ctx context.Context, in Scope, functions map[string]any)
 		return result, err
 	}
 	return As[T](c.implement(ctx, functions, true))
-}
-
-// A boundMember is a method, or else a field of a class.
-type boundMember struct {
-	method *Method
-	owner  *Class
-	field  string
-}
-
-// A memberTable holds members by their full names. It is read far more often than added to.
-type memberTable struct {
-	byName atomic.Pointer[map[string]*boundMember]
-}
-
-func (t *memberTable) find(name string) *boundMember {
-	if byName := t.byName.Load(); byName != nil {
-		return (*byName)[name]
-	}
-	return nil
-}
-
-// add may lose to another call, which costs a second lookup.
-func (t *memberTable) add(name string, m *boundMember) {
-	byName := map[string]*boundMember{name: m}
-	if before := t.byName.Load(); before != nil {
-		maps.Copy(byName, *before)
-	}
-	t.byName.Store(&byName)
-}
-
-func splitMember(full string) (class, member string) {
-	head, _, _ := strings.Cut(full, "(")
-	dot := strings.LastIndexByte(head, '.')
-	return full[:max(dot, 0)], full[dot+1:]
-}
-
-func (c *Class) bind(ctx context.Context, member string) (*boundMember, error) {
-	if !strings.Contains(member, "(") {
-		return &boundMember{owner: c, field: member}, nil
-	}
-	m, err := c.Method(ctx, member)
-	return &boundMember{method: m}, err
-}
-
-func invoke(ctx context.Context, in Scope, name string, args []Arg) (Value, error) {
-	if in == nil {
-		return Value{}, errors.New("the VM is nil")
-	}
-	vm, l, table := in.classes()
-	if table == nil {
-		return Value{}, errUnmounted
-	}
-	m := table.find(name)
-	if m == nil {
-		class, member := splitMember(name)
-		var c *Class
-		var err error
-		if l == nil {
-			c, err = vm.Class(ctx, class)
-		} else {
-			c, err = vm.loadClass(ctx, l, class)
-		}
-		if err == nil {
-			m, err = c.bind(ctx, member)
-		}
-		if err != nil {
-			return Value{}, err
-		}
-		table.add(name, m)
-	}
-	return m.use(ctx, nil, args)
-}
-
-func invokeOn(ctx context.Context, receiver Object, name string, args []Arg) (Value, error) {
-	if receiver.ref == nil {
-		return Value{}, Value{}.notAnObject(name)
-	}
-	c := receiver.class()
-	m := c.members.find(name)
-	if m == nil {
-		class, member := splitMember(name)
-		owner := c.supertype(class)
-		if owner == nil {
-			return Value{}, mismatchf("the receiver of %s: %s does not fit %s", name, c, class)
-		}
-		var err error
-		if m, err = c.vm.classOf(owner).bind(ctx, member); err != nil {
-			return Value{}, err
-		}
-		if m.method != nil && !m.method.hasReceiver {
-			return Value{}, c.noSuchMethod(member, "instance ")
-		}
-		c.members.add(name, m)
-	}
-	return m.use(ctx, receiver.ref, args)
-}
-
-func (b *boundMember) use(ctx context.Context, receiver *heap.Object, args []Arg) (Value, error) {
-	m := b.method
-	switch {
-	case m == nil && len(args) == 0:
-		return b.owner.get(ctx, b.field, receiver)
-	case m == nil && len(args) == 1:
-		return Value{}, b.owner.set(ctx, b.field, receiver, args[0].value())
-	case m == nil:
-		return Value{}, mismatchf("the field %s takes one value, not %d", b.field, len(args))
-	}
-	subject := m.owner.class
-	if receiver != nil {
-		subject = receiver.Class()
-	}
-	return m.owner.vm.visit(ctx, subject, func(t *machine.Thread) (Value, error) {
-		var room [6]heap.Value
-		values, args := room[:0], args
-		if m.hasReceiver && receiver == nil && len(args) > 0 {
-			v, err := m.owner.vm.toJava(t, args[0].value(), subject, javaType{Class: subject})
-			if err != nil {
-				return Value{}, inPlace(err, "the receiver of %s", m)
-			}
-			values, args = append(values, v), args[1:]
-		} else if m.hasReceiver || m.constructs {
-			values = append(values, heap.Ref(receiver))
-		}
-		if len(args) != len(m.params) {
-			return Value{}, mismatchf("%s takes %d arguments, not %d", m, len(m.params), len(args))
-		}
-		for i := range args {
-			v := heap.Value{Bits: args[i].bits}
-			if args[i].kind != m.params[i].Kind {
-				var err error
-				if v, err = m.argument(t, i, args[i].value()); err != nil {
-					return Value{}, err
-				}
-			}
-			values = append(values, v)
-		}
-		return m.run(t, values)
-	})
 }

@@ -4,9 +4,14 @@ package interp_test
 
 import (
 	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -87,4 +92,42 @@ func TestSingleBinary(t *testing.T) {
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Equal(t, "noJavaHere\n", string(output))
+}
+
+// TestGuide runs the commands of docs/embedding.md on its program.
+func TestGuide(t *testing.T) {
+	testjdk.Long(t)
+	guide, err := os.ReadFile("../docs/embedding.md")
+	require.NoError(t, err)
+	service, _, _ := strings.Cut(string(guide), "\n# Reference")
+	blocks := map[string]string{}
+	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(service, -1) {
+		blocks[block[1]] += block[2]
+	}
+	clone, err := filepath.Abs("..")
+	require.NoError(t, err)
+	module, bin := testjdk.Dir(t, testjdk.Files{"main.go": blocks["go"]}), t.TempDir()
+	runIn(t, clone, "go", "build", "-pgo=off", "-o", bin, "./cmd/gojvm")
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	t.Setenv("GOJVM_CLONE", clone)
+	runIn(t, module, "sh", "-ec", blocks["sh"])
+
+	server := exec.CommandContext(t.Context(), module+"/phones", "127.0.0.1:0")
+	server.Env, server.Stderr = []string{}, os.Stderr
+	stdout, err := server.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() }) // the test's context has killed it
+	var address string
+	_, err = fmt.Fscanf(stdout, "listening on %s", &address)
+	require.NoError(t, err)
+	requests := regexp.MustCompile(`\$ curl [^/]+(.+)\n(.+\n)`).FindAllStringSubmatch(blocks["console"], -1)
+	require.Len(t, requests, 2)
+	for _, request := range requests {
+		response, err := http.Get("http://" + address + request[1])
+		require.NoError(t, err)
+		body, err := io.ReadAll(response.Body)
+		require.NoError(t, errors.Join(err, response.Body.Close()))
+		assert.Equal(t, request[2], string(body))
+	}
 }

@@ -26,7 +26,7 @@ import (
 //
 // To read a collection or a bean runs Java code, which nothing cancels: see [Convert].
 func As[T any](v Value, err error) (result T, _ error) {
-	if err != nil {
+	if err != nil || v.storeSimply(&result) {
 		return result, err
 	}
 	return export[T](exporter{}, v)
@@ -36,38 +36,46 @@ func As[T any](v Value, err error) (result T, _ error) {
 // the later use of a result that is a sequence, a reader or a writer.
 func Convert[T any](ctx context.Context, v Value) (T, error) { return export[T](exporter{ctx: ctx}, v) }
 
-func export[T any](ex exporter, v Value) (result T, _ error) {
-	switch to := any(&result).(type) { // the commonest cases, without reflection
-	case *int32:
-		if v.kind == heap.KindInt {
-			*to = int32(v.bits)
-			return result, nil
-		}
-	case *int:
-		if v.kind == heap.KindInt {
-			*to = int(v.bits)
-			return result, nil
-		}
-	case *int64:
-		if v.kind == heap.KindLong {
-			*to = v.bits
-			return result, nil
-		}
-	case *bool:
-		if v.kind == heap.KindBoolean {
-			*to = v.bits != 0
-			return result, nil
-		}
-	case *float64:
-		if v.kind == heap.KindDouble {
-			*to = math.Float64frombits(uint64(v.bits))
-			return result, nil
-		}
-	case *Value:
-		*to = v
-		return result, nil
+// storeSimply serves the commonest cases without reflection.
+func (v Value) storeSimply(pointer any) bool {
+	switch v.kind {
+	case heap.KindInt:
+		return storeIf(pointer, int32(v.bits)) || storeIf(pointer, int(v.bits))
+	case heap.KindLong:
+		return storeIf(pointer, v.bits)
+	case heap.KindBoolean:
+		return storeIf(pointer, v.bits != 0)
+	case heap.KindDouble:
+		return storeIf(pointer, math.Float64frombits(uint64(v.bits)))
 	}
+	return storeIf(pointer, v)
+}
+
+func storeIf[T any](pointer any, x T) bool {
+	to, ok := pointer.(*T)
+	if ok {
+		*to = x
+	}
+	return ok
+}
+
+func export[T any](ex exporter, v Value) (result T, _ error) {
 	converted := new(T)
+	switch to := any(converted).(type) { // the next commonest
+	case *string:
+		if v.isString() {
+			err := v.storeString(reflect.ValueOf(to).Elem())
+			return *converted, err
+		}
+	case interface {
+		Bound
+		objectHolder
+	}:
+		if v.isA(to.JavaClass()) {
+			to.setObject(v.ref)
+			return *converted, nil
+		}
+	}
 	ex.vm = v.vm
 	if err := ex.store(v, reflect.ValueOf(converted).Elem()); err != nil {
 		return result, err

@@ -52,8 +52,8 @@ func (vm *VM) toJava(t *machine.Thread, x any, from *heap.Class, to javaType) (h
 			return v, err
 		}
 	case interface{ object() Object }:
-		if reflect.TypeOf(x).Kind() != reflect.Pointer && x.object().ref.InstanceOf(to.Class) {
-			return heap.Ref(x.object().ref), nil
+		if o := objectIn(x); o.InstanceOf(to.Class) {
+			return heap.Ref(o), nil
 		}
 	case Value:
 		if x.vm == vm && x.ref.InstanceOf(to.Class) {

@@ -18,16 +18,21 @@ func (vm *VM) visit(ctx context.Context, subject *heap.Class, body func(*machine
 		if result, err = body(t); err == nil {
 			return nil
 		}
-		err = t.AsException(err)
-		if thrown, ok := errors.AsType[*machine.Exception](err); ok {
-			return vm.exceptionOf(t, thrown.Object, map[*heap.Object]bool{})
-		}
-		return err
+		return vm.describe(t, err)
 	})
 	if err != nil {
 		return Value{}, vm.publicError(err)
 	}
 	return result, nil
+}
+
+// describe turns what Java code has thrown into an *Exception, which takes the thread.
+func (vm *VM) describe(t *machine.Thread, err error) error {
+	err = t.AsException(err)
+	if thrown, ok := errors.AsType[*machine.Exception](err); ok {
+		return vm.exceptionOf(t, thrown.Object, map[*heap.Object]bool{})
+	}
+	return err
 }
 
 func (vm *VM) isBuiltIn(l *loader.Loader) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/goruntime"
+	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 )
 
@@ -40,6 +41,9 @@ func (p *Pool) all() []*machine.Thread {
 func (p *Pool) claim() *machine.Thread {
 	const goldenRatio = 0x9e3779b9
 	threads := p.all()
+	if len(threads) == 1 && threads[0].Claim() {
+		return threads[0]
+	}
 	hash := uint32(goruntime.Goroutine()>>5) * goldenRatio
 	i := int(uint64(hash) * uint64(len(threads)) >> 32)
 	for range threads {
@@ -102,8 +106,8 @@ func (p *Pool) Call(ctx context.Context, body func(*machine.Thread) error) (err 
 	returned, faults := false, debug.SetPanicOnFault(true)
 	defer func() {
 		debug.SetPanicOnFault(faults)
-		if !returned { // code of the host's has panicked, and the stack is beyond repair
-			p.vm.Halt(fmt.Errorf("a panic or runtime.Goexit has cut short a call on thread %q", t.Name()))
+		if !returned {
+			p.abandon(t)
 		}
 		if named != nil {
 			named.release()
@@ -118,6 +122,39 @@ func (p *Pool) Call(ctx context.Context, body func(*machine.Thread) error) (err 
 	}
 	returned = true
 	return err
+}
+
+// abandon ends the VM, since code of the host's has panicked and left the stack beyond repair.
+func (p *Pool) abandon(t *machine.Thread) {
+	p.vm.Halt(fmt.Errorf("a panic or runtime.Goexit has cut short a call on thread %q", t.Name()))
+}
+
+// CallMethod is Call for a body that calls one method and hands its error to describe. With
+// a context that names no thread and is never done, it takes a much shorter way.
+func (p *Pool) CallMethod(ctx context.Context, m *heap.Method, args []heap.Value, describe func(*machine.Thread, error) error) (v heap.Value, err error) {
+	var t *machine.Thread
+	if ctx == context.Background() || ctx.Done() == nil && ctx.Value(contextKey{p.vm}) == nil {
+		t = p.claim()
+	}
+	if t == nil {
+		err = p.Call(ctx, func(t *machine.Thread) (err error) {
+			if v, err = t.Call(m, args...); err != nil {
+				return describe(t, err)
+			}
+			return nil
+		})
+		return v, err
+	}
+	returned, faults := false, debug.SetPanicOnFault(true)
+	defer func() {
+		if debug.SetPanicOnFault(faults); !returned {
+			p.abandon(t)
+		}
+		t.Release()
+	}()
+	v, err = t.ServeMethod(ctx, m, args, describe)
+	returned = true
+	return v, err
 }
 
 // attach makes a thread for calls from Go.

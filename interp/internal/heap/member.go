@@ -44,6 +44,11 @@ func (f *Field) Ref(o *Object) *Object { return f.Get(o).Ref }
 // Int reads an int, short, char or byte field.
 func (f *Field) Int(o *Object) int32 { return f.Get(o).Int() }
 
+// Flag reads a boolean field as if it were not volatile.
+//
+//go:norace
+func (f *Field) Flag(o *Object) bool { return *(*bool)(o.At(f.Offset)) }
+
 // SetRef writes a reference field.
 func (f *Field) SetRef(o, v *Object) { f.Set(o, Ref(v)) }
 

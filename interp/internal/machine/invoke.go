@@ -81,8 +81,11 @@ func (t *Thread) run(code *heap.Code, args []heap.Value) (heap.Value, error) {
 // executeGuarded turns a fault in a native method into an InternalError. HotSpot
 // does the same when a mapped file is truncated under an Unsafe access.
 func (t *Thread) executeGuarded(isNewFrame bool) (err error) {
-	entered := t.Stack.Top.Code.Method
+	entered, returned := t.Stack.Top.Code.Method, false
 	defer func() {
+		if returned { // which is sooner told than by recover
+			return
+		}
 		switch fault := recover().(type) {
 		case nil:
 		case interface{ Addr() uintptr }:
@@ -94,11 +97,13 @@ func (t *Thread) executeGuarded(isNewFrame bool) (err error) {
 		}
 	}()
 	if isNewFrame {
-		if err := t.offerToCompiler(); err != nil {
-			return err
-		}
+		err = t.offerToCompiler()
 	}
-	return interpreter.Run(&t.Stack, slowPaths{t})
+	if err == nil {
+		err = interpreter.Run(&t.Stack, slowPaths{t})
+	}
+	returned = true
+	return err
 }
 
 // internalFault reports a bug in the VM, or a program that misused Unsafe. Only

@@ -62,6 +62,33 @@ func (t *Thread) serve(ctx context.Context, body func(*Thread) error, pooled boo
 	return err
 }
 
+// ServeMethod is ServeOnce for one method, on a thread that was idle and with a context that is never done.
+func (t *Thread) ServeMethod(ctx context.Context, m *heap.Method, args []heap.Value, describe func(*Thread, error) error) (v heap.Value, err error) {
+	if t.vm.halted.Load() {
+		return v, ErrHalted
+	}
+	metered := t.startMeter()
+	t.caller = ctx
+	t.vm.cpu.wake()
+	if code := m.Code(); code != nil {
+		v, err = t.run(code, args)
+	} else {
+		v, err = t.Call(m, args...)
+	}
+	if err != nil {
+		if err = describe(t, err); t.vm.halted.Load() {
+			err = ErrHalted
+		}
+	}
+	if t.caller = nil; metered {
+		t.meter = meter{}
+	}
+	if t.vm.known.threadInterrupted.Flag(t.Object) {
+		t.clearInterrupt()
+	}
+	return v, err
+}
+
 // SwapContextLoader sets the thread's context class loader, and returns the one before.
 func (t *Thread) SwapContextLoader(classLoader *heap.Object) *heap.Object {
 	before := t.vm.known.contextLoader.Ref(t.Object)

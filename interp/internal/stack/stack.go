@@ -169,7 +169,9 @@ func (s *Stack) PushFromGo(gateway, callee *heap.Code, args []heap.Value) (below
 	if !s.reserve(base + callee.Slots()) {
 		return below, false
 	}
-	copy(s.slots[base:], args)
+	for i, arg := range args { // they are too few for copy to pay
+		s.slots[base+i] = arg
+	}
 	s.frames[below.depth+1] = Frame{gateway, gateway.Entry}
 	s.frames[below.depth+2] = Frame{callee, callee.Entry}
 	s.moveTo(base, below.depth+2)
