@@ -126,6 +126,14 @@ func ArgOf[T any](x T) Arg {
 		return Arg{bits: x, kind: heap.KindLong}
 	case float64:
 		return Arg{bits: heap.Double(x).Bits, kind: heap.KindDouble}
+	case float32:
+		return Arg{bits: heap.Float(x).Bits, kind: heap.KindFloat}
+	case int8:
+		return Arg{bits: int64(x), kind: heap.KindByte}
+	case int16:
+		return Arg{bits: int64(x), kind: heap.KindShort}
+	case uint16:
+		return Arg{bits: int64(x), kind: heap.KindChar}
 	case bool:
 		return Arg{bits: heap.Bool(x).Bits, kind: heap.KindBoolean}
 	}

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 	"unsafe"
@@ -166,7 +167,7 @@ func (r *Registry) withdraw(v *Version) {
 // NoteMapping must be told of a mapped file before Java code learns its address.
 // An access to it may fault, which compiled code cannot survive.
 func (r *Registry) NoteMapping(start, size uintptr) {
-	const granule = 1 << 36 // so that the range seldom grows
+	const granule = 1 << (bits.UintSize * 9 / 16) // 64 GB, so that the range seldom grows
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	wider := [2]uintptr{start &^ (granule - 1), (start + size) | (granule - 1)}
