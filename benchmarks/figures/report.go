@@ -72,6 +72,9 @@ func (r *results) rows() (rows []row, err error) {
 	mean("Small programs", "java", 0.9, "Process/programs", "ns/op")
 	mean("Real applications", "java", 0, "Process/apps", "ns/op")
 	process("Spring Boot, to first response", "java", 1, "SpringBoot", "ns/op")
+	for _, kind := range [][2]string{{"call", "an empty call"}, {"callback", "a callback"}} {
+		add("JNI, "+kind[1], "java", 0, measure{"JNI/" + kind[0], "ns/op"}, measure{"JNI/" + kind[0], "peer-ns/op"})
+	}
 	process("Peak memory, Hello World", "java", 1, "memory/Hello", "peak-B")
 	process("Peak memory, Spring Boot", "java", 1, "memory/SpringBoot", "peak-B")
 	for _, crowd := range [][2]string{{"A million virtual threads", "Crowds/Parked"}, {"10,000 idle connections", "Crowds/Connected"}} {

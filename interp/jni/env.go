@@ -5,7 +5,6 @@ package jni
 import (
 	"errors"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -148,9 +147,6 @@ func (e *env) leaveC() {
 func (e *env) java() *machine.Thread {
 	if e.inC {
 		e.inC = false
-		if e.attached {
-			debug.SetPanicOnFault(true) // each callback may get another goroutine
-		}
 		if err := e.thread.LeaveC(); errors.Is(err, machine.ErrHalted) {
 			panic(err)
 		}

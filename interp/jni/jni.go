@@ -23,5 +23,6 @@ type support struct{}
 func (support) Register(r *machine.Registry) { register(r) }
 
 // Exit ends the process as os.Exit does, but first flushes C's streams and runs its
-// exit handlers, as java does. It is for a program that ends when its VM has.
+// exit handlers, as java does, for five seconds at most.
+// It is for a program that ends when its VM has.
 func Exit(status int) { exit(status) }

@@ -119,6 +119,9 @@ func load(t *machine.Thread, record *heap.Object, path string) (heap.Value, erro
 	if err != nil {
 		return heap.Value{}, err
 	}
+	if path == realPath(filepath.Join(j.vm.System.JDK().Home, "lib", "libsctp.so")) { // it would end the process at its first call
+		return heap.Value{}, t.Throw(machine.UnsatisfiedLinkError, path+": it needs the JDK's libnet and libnio, which gojvm does without")
+	}
 	e := envOf(t)
 	library, err := e.open(path)
 	if failure, ok := errors.AsType[purego.Dlerror](err); ok {

@@ -4,6 +4,7 @@ package jni
 
 import (
 	"os"
+	"time"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -23,8 +24,12 @@ func register(r *machine.Registry) {
 	r.Class("jdk/internal/foreign/abi/UpcallStubs", bindUpcallStubs)
 }
 
+const exitPatience = 5 * time.Second
+
 func exit(status int) {
 	if len(startedVMs()) > 0 {
+		// A destructor may wait for a thread that is stuck in C, or that the VM's end has stopped.
+		time.AfterFunc(exitPatience, func() { os.Exit(status) })
 		cabi.Exit(status)
 	}
 	os.Exit(status)

@@ -12,6 +12,13 @@ public class Threads {
     static native void onManyThreadsOfC(Runnable task);
     static native void call(Runnable task);
     static native void pipe(FileDescriptor in, FileDescriptor out);
+    static native int recurse(int left);
+
+    static int descend(int left) {
+        if (left > 0) return recurse(left);
+        System.gc();
+        return 0;
+    }
 
     static Thread last;
     static int total;

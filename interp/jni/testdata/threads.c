@@ -60,6 +60,8 @@ static void *work(void *given) {
     say("attached: %d %d %d", status, env == again, J->FindClass(env, "Threads") != NULL);
     jmethodID run = J->GetMethodID(env, J->GetObjectClass(env, job->task), "run", "()V");
     for (int i = 0; i < 2; i++) J->CallVoidMethod(env, job->task, run);
+    jclass threads = J->FindClass(env, "Threads");
+    say("deep: %d", J->CallStaticIntMethod(env, threads, J->GetStaticMethodID(env, threads, "descend", "(I)I"), 100));
     J->MonitorEnter(env, job->task);
     if (job->daemon) return NULL; /* threadEnds detaches it */
     say("detached: %d", (*vm)->DetachCurrentThread(vm));
@@ -107,4 +109,9 @@ NATIVE(void, pipe)(JNIEnv *env, jclass self, jobject in, jobject out) {
     if (pipe(ends)) return;
     J->SetIntField(env, in, fd, ends[0]);
     J->SetIntField(env, out, fd, ends[1]);
+}
+
+NATIVE(jint, recurse)(JNIEnv *env, jclass self, jint left) {
+    volatile char frame[2000] = {1}; /* together, more than Go supposes an unknown stack to have */
+    return J->CallStaticIntMethod(env, self, J->GetStaticMethodID(env, self, "descend", "(I)I"), left - 1) + frame[0];
 }

@@ -106,6 +106,30 @@ TEXT forgetG<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ $0, 0(AX)(TLS*1)
 	RET
 
+// bindM is a C function that Go's runtime calls with the g0 of an M that it has given to a thread.
+TEXT bindM<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ DI, SI
+	MOVQ ·binding+0(SB), DI
+	MOVQ ·binding+8(SB), AX
+	JMP  AX
+
+// dropM gets that g0 when the thread ends. A callback of no function gives the M back.
+TEXT dropM<>(SB), NOSPLIT|NOFRAME, $0
+	MOVQ DI, SI
+	XORL DI, DI
+	XORL CX, CX
+	JMP  crosscall2(SB)
+
+TEXT ·addressOfBindM(SB), NOSPLIT, $0-8
+	LEAQ bindM<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
+TEXT ·addressOfDropM(SB), NOSPLIT, $0-8
+	LEAQ dropM<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
 TEXT ·addressOfCall(SB), NOSPLIT, $0-8
 	LEAQ call<>(SB), AX
 	MOVQ AX, ret+0(FP)

@@ -100,6 +100,30 @@ TEXT forgetG<>(SB), NOSPLIT|NOFRAME, $0
 	ADD  $32, RSP
 	RET
 
+// bindM is a C function that Go's runtime calls with the g0 of an M that it has given to a thread.
+TEXT bindM<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD R0, R1
+	MOVD $·binding(SB), R2
+	LDP  (R2), (R0, R16)
+	B    (R16)
+
+// dropM gets that g0 when the thread ends. A callback of no function gives the M back.
+TEXT dropM<>(SB), NOSPLIT|NOFRAME, $0
+	MOVD R0, R1
+	MOVD ZR, R0
+	MOVD ZR, R3
+	B    crosscall2(SB)
+
+TEXT ·addressOfBindM(SB), NOSPLIT, $0-8
+	MOVD $bindM<>(SB), R0
+	MOVD R0, ret+0(FP)
+	RET
+
+TEXT ·addressOfDropM(SB), NOSPLIT, $0-8
+	MOVD $dropM<>(SB), R0
+	MOVD R0, ret+0(FP)
+	RET
+
 TEXT ·addressOfCall(SB), NOSPLIT, $0-8
 	MOVD $call<>(SB), R0
 	MOVD R0, ret+0(FP)

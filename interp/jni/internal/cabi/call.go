@@ -106,7 +106,3 @@ func cgocall(function uintptr, argument unsafe.Pointer) int32
 
 func addressOfCall() uintptr
 func addressOfEntry() uintptr
-func addressOfForgetG() uintptr
-
-// Thread identifies the thread of the system on which the goroutine is running.
-func Thread() uintptr

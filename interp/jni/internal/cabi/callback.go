@@ -31,6 +31,7 @@ var callbacks struct {
 
 // NewCallback returns a C function that runs a handler, on any thread.
 func NewCallback(handler Handler) (address uintptr, err error) {
+	keepThreadsKnown()
 	callbacks.Lock()
 	defer callbacks.Unlock()
 	if len(callbacks.free) == 0 {

@@ -48,24 +48,3 @@ func FlushStandardStreams() {
 
 // Exit is exit: it runs C's handlers and destructors, and flushes its streams.
 func Exit(status int) { Invoke(Libc("exit"), uintptr(status)) }
-
-// PrepareThreadForExit is for a locked goroutine that is about to end, and its thread
-// with it. The destructors of C's thread-local values may then still call back: they
-// run after Go has let go of the thread, which must look like one of C's own by then.
-func PrepareThreadForExit() {
-	// Handlers run in reverse order, and before the destructors of keys.
-	Invoke(Libc("__cxa_thread_atexit_impl"), addressOfForgetG(), 0, addressOfForgetG())
-}
-
-// NewKey makes a key for thread-local values, with a function that gets the value when a thread ends.
-func NewKey(destructor uintptr) (key uintptr, ok bool) {
-	room := Copy(make([]byte, wordSize))
-	defer Free(room)
-	if room == 0 || int32(Invoke(Libc("pthread_key_create"), room, destructor)) != 0 {
-		return 0, false
-	}
-	return uintptr(*At[uint32](room)), true
-}
-
-// SetKey sets the calling thread's value of a key.
-func SetKey(key, value uintptr) { Invoke(Libc("pthread_setspecific"), key, value) }
