@@ -52,6 +52,10 @@ func registerProperties(r *machine.Registry) {
 func vmProperties(vm *machine.VM) map[string]string {
 	jdk := vm.System.JDK()
 	libraryPath := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	if _, err := jdk.ReadFile("lib/jvm.cfg-default"); err == nil { // Debian's and Ubuntu's JDKs look where their packages put JNI libraries
+		libraryPath = strings.ReplaceAll("/usr/java/packages/lib:/usr/lib/ARCH/jni:/lib/ARCH:/usr/lib/ARCH:/usr/lib/jni:/lib:/usr/lib",
+			"ARCH", strings.NewReplacer("amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOARCH)+"-linux-gnu")
+	}
 	if own := os.Getenv("LD_LIBRARY_PATH"); own != "" {
 		libraryPath = own + ":" + libraryPath
 	}
