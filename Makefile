@@ -50,8 +50,9 @@ PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
 INTERP_PLATFORMS := linux/386
 cross:
 	for p in $(PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off -o /dev/null ./cmd/gojvm || exit; done
-	for p in $(PLATFORMS) $(INTERP_PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off ./interp ./interp/jdbc ./examples/... || exit; done
 	go run -pgo=off -tags portable ./cmd/gojvm -XX:+PrintCompilation --list-modules | grep "there is no compiler"
+	GOOS=linux GOARCH=arm64 go build -pgo=off -tags jni -o /dev/null ./cmd/gojvm
+	for p in $(PLATFORMS) $(INTERP_PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off ./interp ./interp/jdbc ./interp/jni ./examples/... || exit; done
 
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff
