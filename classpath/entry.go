@@ -79,3 +79,13 @@ func located(location string, err error) *Error {
 	}
 	return &Error{location, err}
 }
+
+// ClassName returns the name that a loader would find the entry by, such as "a/B" for "a/B.class", if it is a class file.
+// As in the JDK, an archive's entry "a/B.class/" is one too, unless it is empty.
+func (e Entry) ClassName() (name string, ok bool) {
+	name = e.name
+	if _, archived := e.source.store.(*zipStore); archived && e.item.size > 0 {
+		name = strings.TrimSuffix(name, "/")
+	}
+	return strings.CutSuffix(name, ".class")
+}

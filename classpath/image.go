@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +26,8 @@ type Image struct {
 	modules sync.Map // name to *Source
 
 	listing func() map[string][]item // by module
+
+	symbols *symbols // if set, it stands in for all the above
 }
 
 // OpenImage opens a lib/modules file. Only its header is read.
@@ -74,6 +77,9 @@ func (m *Image) loadIndex() error {
 
 // Close releases the file. Afterwards lookups miss and reads fail.
 func (m *Image) Close() error {
+	if m.symbols != nil {
+		return m.symbols.archive.Close()
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var err error
@@ -96,6 +102,9 @@ func (m *Image) Find(module, name string) (Entry, bool) {
 // Module returns a module as a source, whose location is "jrt:/" and its name.
 // It has files only, no folders.
 func (m *Image) Module(name string) (*Source, bool) {
+	if m.symbols != nil {
+		return m.symbols.modules[name], m.symbols.modules[name] != nil
+	}
 	s, ok := m.modules.Load(name)
 	if !ok {
 		st := moduleStore{m, name}
@@ -109,6 +118,9 @@ func (m *Image) Module(name string) (*Source, bool) {
 
 // Modules returns the names of the modules, sorted.
 func (m *Image) Modules() []string {
+	if m.symbols != nil {
+		return slices.Sorted(maps.Keys(m.symbols.modules))
+	}
 	// The folder /modules lists the index offsets of its children.
 	data := m.readFolder("/modules")
 	m.mu.RLock()
@@ -125,12 +137,16 @@ func (m *Image) Modules() []string {
 // ModuleOf returns the module that holds a package, written "java/lang" or
 // "java.lang". A folder that has only resources in it counts too.
 func (m *Image) ModuleOf(pkg string) (string, bool) {
-	// The folder /packages/P lists pairs: is it empty there, and the module.
+	if m.symbols != nil {
+		module, found := m.symbols.packages[strings.ReplaceAll(pkg, ".", "/")]
+		return module, found
+	}
+	// The folder /packages/P lists pairs: flags, and a module.
 	data := m.readFolder("/packages/" + strings.ReplaceAll(pkg, "/", "."))
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	for ; len(data) >= 8 && m.index.order != nil; data = data[8:] {
-		if m.index.order.Uint32(data) == 0 {
+		if m.index.hasResources(m.index.order.Uint32(data)) {
 			return string(m.index.text(uint64(m.index.order.Uint32(data[4:])))), true
 		}
 	}
@@ -201,6 +217,9 @@ func (m *Image) listAll() map[string][]item {
 		name = m.index.appendName(name[:0], r)
 		if budget -= len(module) + len(name); budget < 0 {
 			break
+		}
+		if bytes.HasPrefix(name, []byte(metaInf+"preview/")) {
+			continue // another form of a class, for --enable-preview
 		}
 		all[string(module)] = append(all[string(module)], item{decodeModifiedUTF8(name), r.size(), int(offset)})
 	}

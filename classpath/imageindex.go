@@ -15,13 +15,14 @@ import (
 // the attributes, the attributes, and NUL-terminated strings.
 const (
 	imageMagic      = 0xCAFEDADA
-	imageVersion    = 1 << 16 // 1.0
+	imageVersion    = 1 << 16 // 1.0; JDK 27 writes 1.1
 	imageHeaderSize = 28
 	imageHashPrime  = 0x01000193
 )
 
 type imageHeader struct {
 	order                      binary.ByteOrder
+	minor                      uint32
 	slots, attributes, strings int64
 }
 
@@ -37,10 +38,11 @@ func readImageHeader(r io.ReaderAt) (imageHeader, error) {
 	if order.Uint32(b[:]) != imageMagic {
 		return imageHeader{}, formatErrorf("not a JDK image: it has the wrong magic number")
 	}
-	if v := order.Uint32(b[4:]); v != imageVersion {
-		return imageHeader{}, formatErrorf("JDK image format %d.%d is not supported, only 1.0", v>>16, v&math.MaxUint16)
+	v := order.Uint32(b[4:])
+	if v != imageVersion && v != imageVersion+1 {
+		return imageHeader{}, formatErrorf("JDK image format %d.%d is not supported, only 1.0 and 1.1", v>>16, v&math.MaxUint16)
 	}
-	return imageHeader{order, int64(order.Uint32(b[16:])), int64(order.Uint32(b[20:])), int64(order.Uint32(b[24:]))}, nil
+	return imageHeader{order, v - imageVersion, int64(order.Uint32(b[16:])), int64(order.Uint32(b[20:])), int64(order.Uint32(b[24:]))}, nil
 }
 
 func (h imageHeader) indexSize() int64 { return imageHeaderSize + 8*h.slots + h.attributes + h.strings }
@@ -51,14 +53,24 @@ func (h imageHeader) split(data []byte) imageIndex {
 		return part
 	}
 	take(imageHeaderSize)
-	return imageIndex{h.order, take(4 * h.slots), take(4 * h.slots), take(h.attributes), take(h.strings)}
+	return imageIndex{h.order, h.minor, take(4 * h.slots), take(4 * h.slots), take(h.attributes), take(h.strings)}
 }
 
 // An imageIndex reads any bytes safely: what lies outside them is empty. The
 // zero value has no resources.
 type imageIndex struct {
 	order                                 binary.ByteOrder
+	minor                                 uint32
 	redirects, slots, attributes, strings []byte
+}
+
+// hasResources reads the flags of a module in /packages/P. Format 1.0 has only "is empty".
+func (x *imageIndex) hasResources(flags uint32) bool {
+	const outsidePreview, notEmpty = 2, 4
+	if x.minor == 0 {
+		return flags == 0
+	}
+	return flags&outsidePreview != 0 && flags&notEmpty != 0
 }
 
 // The attributes of a resource named /module/parent/base.extension.
@@ -71,6 +83,7 @@ const (
 	attributeOffset
 	attributeCompressed
 	attributeSize
+	attributePreviewFlags
 	attributeCount
 )
 

@@ -28,6 +28,8 @@ type JDK struct {
 	Version string
 	// FS holds Home. It is nil for the host's file system.
 	FS fs.FS
+
+	symbolsOnly bool // see ForRelease
 }
 
 // FindJDK returns the JDK at home or, if that is empty, the one in JAVA_HOME,
@@ -159,6 +161,9 @@ func (j *JDK) Modular() bool { return j.Release > baseRelease }
 
 // OpenImage opens lib/modules.
 func (j *JDK) OpenImage() (*Image, error) {
+	if j.symbolsOnly {
+		return j.openSymbols()
+	}
 	if j.FS != nil {
 		return openImage(j.FS, j.join("lib/modules"), j.join("lib/modules"))
 	}
@@ -172,6 +177,10 @@ func (j *JDK) BootPath() *Path {
 	if j.Modular() {
 		return p
 	}
+	if j.symbolsOnly {
+		p.appendSymbols(j)
+		return p
+	}
 	for _, name := range [...]string{"resources", "rt", "sunrsasign", "jsse", "jce", "charsets", "jfr"} {
 		if jar := "lib/" + name + ".jar"; j.has(jar) {
 			_ = p.AppendFile(j.join(jar)) // recorded in Skipped
@@ -183,7 +192,7 @@ func (j *JDK) BootPath() *Path {
 // ExtDirs returns the default java.ext.dirs of a JDK 8, for
 // [Path.AppendExtDirs]. For a modular JDK it is empty.
 func (j *JDK) ExtDirs() string {
-	if j.Modular() {
+	if j.Modular() || j.symbolsOnly {
 		return ""
 	}
 	return j.join("lib/ext")

@@ -17,14 +17,17 @@ type Options struct {
 	// Snapshot reads each jar into memory, so that its file may be overwritten
 	// while the path is in use.
 	Snapshot bool
+	// JarIndex follows a jar's META-INF/INDEX.LIST in place of its Class-Path, as JDK 17 and earlier do.
+	JarIndex bool
 }
 
 // A Path is an ordered list of sources in which the first match wins. A lookup
 // costs the same however many jars there are; directories, whose content may
 // change, are asked each time. A Path may be appended to while it is in use.
 type Path struct {
-	release int
-	files   fileSystem
+	release  int
+	jarIndex bool
+	files    fileSystem
 
 	appending sync.Mutex         // held while files are opened; lookups go on meanwhile
 	seen      map[string]bool    // resolved names
@@ -39,7 +42,7 @@ type Path struct {
 
 // NewPath returns an empty path.
 func NewPath(opts Options) *Path {
-	return &Path{release: opts.Release, files: fileSystem{opts.FS, opts.Snapshot}, seen: map[string]bool{}}
+	return &Path{release: opts.Release, jarIndex: opts.JarIndex, files: fileSystem{opts.FS, opts.Snapshot}, seen: map[string]bool{}}
 }
 
 // OpenPath opens a class path as given to "java -cp"; see [Path.AppendList].

@@ -107,6 +107,7 @@ type element struct {
 	// links in a class path, but not in these.
 	file      string
 	directory bool
+	listed    listing // if an INDEX.LIST names it
 }
 
 // addElement returns the elements that e refers to, last first.
@@ -134,7 +135,8 @@ func (p *Path) addElement(e element) ([]element, error) {
 	case referred && !e.directory && s.kind == Directory:
 		err = located(e.location, formatErrorf("a directory in a Class-Path header needs a final slash"))
 	case s.kind == Jar && e.inner == "":
-		references, err = p.references(s, e.file)
+		references, err = p.references(s, e)
+		s.listed = e.listed
 	}
 	if err != nil {
 		_ = s.Close() // only ever read
@@ -163,29 +165,42 @@ func (p *Path) openElement(e element) (*Source, error) {
 	return outer.Sub(e.inner)
 }
 
-// references returns what the Class-Path of the jar in file names, last first.
+// referenceURLs returns what a jar's INDEX.LIST names or, failing that, its Class-Path.
 // As in the JDK, a bad manifest fails the jar only if it mentions that header.
-func (p *Path) references(jar *Source, file string) ([]element, error) {
+func (p *Path) referenceURLs(jar *Source, indexed bool) (urls []string, listings map[string]listing, err error) {
+	if p.jarIndex {
+		if index, found := jar.Find(jarIndexName); found {
+			data, err := index.Read()
+			urls, listings = readJarIndex(data)
+			return urls, listings, err
+		}
+	}
 	data, _, err := jar.manifestBytes()
-	if err != nil || !mentions(data, "class-path: ") {
-		return nil, err
+	if err != nil || indexed || !mentions(data, "class-path: ") {
+		return nil, nil, err
 	}
 	m, err := jar.Manifest()
-	if err != nil {
+	return strings.FieldsFunc(m.Get("Class-Path"), isBlank), nil, err
+}
+
+// references returns the elements that a jar refers to, last first.
+func (p *Path) references(jar *Source, from element) ([]element, error) {
+	urls, listings, err := p.referenceURLs(jar, from.listed != nil)
+	if err != nil || urls == nil {
 		return nil, err
 	}
 	// Names stay relative like the jar's own, unless a link leads elsewhere.
-	dir, shownDir := filepath.Dir(file), filepath.Dir(jar.location)
+	dir, shownDir := filepath.Dir(from.file), filepath.Dir(jar.location)
 	if p.files.resolve(shownDir) != dir {
 		shownDir = dir
 	}
 	var elements []element
-	for reference := range strings.FieldsFuncSeq(m.Get("Class-Path"), isBlank) {
+	for _, reference := range urls {
 		name, ok := referencedFile(reference)
 		if !ok {
 			continue
 		}
-		e := element{directory: strings.HasSuffix(name, "/") || isDots(name)}
+		e := element{directory: strings.HasSuffix(name, "/") || isDots(name), listed: listings[reference]}
 		if name = filepath.FromSlash(name); filepath.IsAbs(name) {
 			e.file, e.location = filepath.Clean(name), filepath.Clean(name)
 		} else {

@@ -46,6 +46,7 @@ type Source struct {
 	prefix    string    // the folder of the store that is this source's root
 	versions  []string  // the META-INF/versions/N/ folders in force, highest first
 	versioned bool      // a folder that counts as a multi-release jar
+	listed    listing   // set if only an INDEX.LIST leads to the source
 	closer    io.Closer // nil if the source does not own a file
 	manifest  func() (*Manifest, error)
 }
@@ -96,6 +97,9 @@ func (s *Source) locate(name string) string {
 // Find looks up an entry. As in the JDK, "a/b" also finds the folder "a/b/",
 // and an archive has only the folders that it lists.
 func (s *Source) Find(name string) (Entry, bool) {
+	if !s.listed.covers(name) && name != manifestName {
+		return Entry{}, false
+	}
 	if len(s.versions) > 0 && !strings.HasPrefix(name, metaInf) {
 		for _, folder := range s.versions {
 			if it, ok := s.store.find(s.prefix + folder + name); ok {
@@ -133,6 +137,9 @@ func (s *Source) Entries() ([]Entry, error) {
 	}
 	if len(s.versions) > 0 {
 		entries = s.applyVersions(entries)
+	}
+	if s.listed != nil {
+		entries = slices.DeleteFunc(entries, func(e Entry) bool { return !s.listed.covers(e.name) })
 	}
 	if err != nil {
 		return entries, &Error{s.location, err}

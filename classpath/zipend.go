@@ -54,7 +54,10 @@ func findEnd(r io.ReaderAt, size int64) (zipEnd, error) {
 				break
 			}
 			if end, ok := parseEnd(r, tail[limit:], start+int64(limit)); ok {
-				return end.widen(r), nil
+				if end = end.widen(r); end.isDisplacedZip64(r) {
+					return zipEnd{}, formatErrorf("a zip64 jar with bytes in front, such as a launch script, that its offsets do not count; java cannot read it either")
+				}
+				return end, nil
 			}
 		}
 	}
@@ -98,6 +101,14 @@ func (e zipEnd) widen(r io.ReaderAt) zipEnd {
 		return e
 	}
 	return wide
+}
+
+// isDisplacedZip64 reports whether a zip64 end record lies before e, though not where its locator says.
+func (e zipEnd) isDisplacedZip64(r io.ReaderAt) bool {
+	locator := e.position - locator64Size
+	var offset [8]byte
+	return hasSignature(r, locator, locator64Signature) && hasSignature(r, locator-end64Size, end64Signature) &&
+		readAt(r, offset[:], locator+8) == nil && int64(binary.LittleEndian.Uint64(offset[:])) < locator-end64Size
 }
 
 func hasSignature(r io.ReaderAt, position int64, signature string) bool {
