@@ -146,7 +146,7 @@ func (c *Config) options() (machine.Options, error) {
 		return machine.Options{}, fmt.Errorf("%s is JDK %d, but running needs JDK 17, 21 or 25: name one with --java-home or JAVA_HOME", jdk.Home, jdk.Release)
 	}
 	options := machine.Options{
-		Loading:    loader.Options{JDK: jdk, ClassPath: c.ClassPath, ExtDirs: c.ExtDirs, BootAppend: c.BootClassPath, Preview: c.Preview, Patches: c.patches()},
+		Loading:    loader.Options{JDK: jdk, ClassPath: c.ClassPath, ExtDirs: c.ExtDirs, BootAppend: c.BootClassPath, Preview: c.Preview, Properties: c.Properties, Patches: c.patches()},
 		Natives:    natives.Registry(),
 		Properties: c.properties(), Arguments: c.InputArguments, SystemAssertions: c.SystemAssertions,
 		MaxHeap: min(cmp.Or(c.MaxHeap, sysinfo.DefaultMaxHeap(c.InputArguments)), sysinfo.Mappable()/heapsInMappable), StackSize: cmp.Or(c.StackSize, defaultStackSize),

@@ -2,75 +2,71 @@ package loader
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/modules"
 )
 
 // This file does for a static System what the class library does at the start of a
-// live one: it resolves the image's modules, and defines them to the built-in loaders.
+// live one: it resolves modules, and defines them to the built-in loaders.
 
-// A descriptor is the module-info of one of the image's modules.
-type descriptor struct {
-	*classfile.Module
-	packages  []string
-	byDefault bool // it is a root module for code on the class path
-}
-
-func (s *System) defineBootLayer(extraRoots []string) error {
-	all := map[string]*descriptor{}
-	for _, name := range s.image.Modules() {
-		d, err := s.readDescriptor(name)
-		if err != nil {
-			return err
-		}
-		all[name] = d
+func (s *System) defineBootLayer(opts Options) error {
+	system, err := modules.InImage(s.image)
+	var loaders map[string]*Loader
+	if err == nil {
+		loaders, err = s.moduleLoaders()
 	}
-	layer, err := resolveModules(all, extraRoots)
+	if err != nil {
+		return fmt.Errorf("reading the modules of %s: %w", s.jdk.Home, err)
+	}
+	if s.modulePath, err = modules.OpenPath(opts.ModulePath, classpath.Options{Release: s.classPath.Release(), FS: opts.FS}); err != nil {
+		return err
+	}
+	layer, err := modules.Resolve(system, s.modulePath.Modules, opts.MainModule, opts.AddModules)
 	if err != nil {
 		return err
 	}
-	loaders, err := s.moduleLoaders()
-	if err != nil {
-		return err
-	}
-	modules := map[string]*Module{}
+	defined := map[string]*Module{}
 	for name, d := range layer {
-		modules[name], err = cmp.Or(loaders[name], s.app).DefineModule(name, d.Version, imagePrefix+name, d.Flags.Has(classfile.AccOpen), d.packages)
-		if err != nil {
+		l := s.app
+		if d.InJDK() {
+			l = cmp.Or(loaders[name], l)
+		}
+		if defined[name], err = l.DefineModule(name, d.Version, d.Source.Location(), d.Automatic || d.Flags.Has(classfile.AccOpen), d.Packages); err != nil {
 			return err
+		}
+		if !d.InJDK() {
+			defined[name].source, defined[name].opened = d.Source, map[string]bool{}
+			for _, opens := range d.Opens {
+				defined[name].opened[opens.Package] = len(opens.To) == 0
+			}
 		}
 	}
 	for name, d := range layer {
-		addReads(modules[name], d, false, layer, modules)
+		m := defined[name]
+		for _, other := range layer.Reads(d) {
+			m.AddReads(defined[other.Name])
+		}
+		if d.Automatic {
+			m.AddReadsAllUnnamed()
+		}
 		// At the level of linking, an open package is an exported one.
 		for _, export := range slices.Concat(d.Exports, d.Opens) {
-			m := modules[name]
 			if len(export.To) == 0 {
 				m.add(grant{m.id, everyModule, export.Package})
 			}
 			for _, target := range export.To {
-				if to := modules[target]; to != nil {
+				if to := defined[target]; to != nil {
 					m.younger(to).add(grant{m.id, to.id, export.Package})
 				}
 			}
 		}
 	}
 	return nil
-}
-
-// addReads makes m read what d requires, and what those in turn require transitively.
-func addReads(m *Module, d *descriptor, transitiveOnly bool, layer map[string]*descriptor, modules map[string]*Module) {
-	for _, r := range d.Requires {
-		if other := modules[r.Module]; other != nil && !m.Reads(other) && (!transitiveOnly || r.Flags.Has(classfile.AccTransitive)) {
-			m.AddReads(other)
-			addReads(m, layer[r.Module], true, layer, modules)
-		}
-	}
 }
 
 func (s *System) parseImageClass(module, path string) (*classfile.Class, error) {
@@ -89,88 +85,24 @@ func (s *System) parseImageClass(module, path string) (*classfile.Class, error) 
 	return file, nil
 }
 
-func (s *System) readDescriptor(name string) (*descriptor, error) {
-	file, err := s.parseImageClass(name, "module-info.class")
-	if err != nil {
-		return nil, err
-	}
-	module, err := file.Module()
-	if module == nil {
-		return nil, fmt.Errorf("module %s: %w", name, cmp.Or(err, errors.New("module-info.class declares no module")))
-	}
-	d := &descriptor{Module: module}
-	if d.packages, err = file.ModulePackages(); err != nil {
-		return nil, fmt.Errorf("module %s: %w", name, err)
-	}
-	// ModulePackages may be left out if the directives name every package.
-	for _, export := range slices.Concat(d.Exports, d.Opens) {
-		d.packages = append(d.packages, export.Package)
-	}
-	for _, provide := range d.Provides {
-		for _, class := range provide.With {
-			d.packages = append(d.packages, packageOf(class))
-		}
-	}
-	slices.Sort(d.packages)
-	d.packages = slices.Compact(d.packages)
-
-	const doNotResolveByDefault = 1 // incubator modules set it
-	resolution, _ := file.Attribute("ModuleResolution")
-	d.byDefault = slices.ContainsFunc(d.Exports, func(e classfile.ModuleExport) bool { return len(e.To) == 0 }) &&
-		(len(resolution.Data) != 2 || resolution.Data[1]&doNotResolveByDefault == 0)
-	return d, nil
-}
-
-// resolveModules returns the roots, what they require, and the providers of the services that any of these use.
-func resolveModules(all map[string]*descriptor, extraRoots []string) (map[string]*descriptor, error) {
-	pending := append([]string{baseModule}, extraRoots...)
-	providers := map[string][]string{}
-	for name, d := range all {
-		if d.byDefault {
-			pending = append(pending, name)
-		}
-		for _, provide := range d.Provides {
-			providers[provide.Service] = append(providers[provide.Service], name)
-		}
-	}
-	layer := map[string]*descriptor{}
-	for ; len(pending) > 0; pending = pending[1:] {
-		name := pending[0]
-		d := all[name]
-		switch {
-		case name == "ALL-SYSTEM":
-			pending = slices.AppendSeq(pending, maps.Keys(all))
-			continue
-		case name == "ALL-DEFAULT" || layer[name] != nil:
-			continue
-		case d == nil:
-			return nil, fmt.Errorf("module %s not found", name)
-		}
-		layer[name] = d
-		for _, r := range d.Requires {
-			if !r.Flags.Has(classfile.AccStaticPhase) {
-				pending = append(pending, r.Module)
-			}
-		}
-		for _, service := range d.Uses {
-			pending = append(pending, providers[service]...)
-		}
-	}
-	return layer, nil
-}
-
 // moduleLoaders says which modules belong to the bootstrap and platform loaders. A JDK
 // records that only in the code of ModuleLoaderMap, as two runs of string constants: each
 // ends in a store to the set's field or, before JDK 12, fills a method of that name.
 func (s *System) moduleLoaders() (map[string]*Loader, error) {
 	const class = "jdk/internal/module/ModuleLoaderMap"
+	loaders := map[string]*Loader{baseModule: s.bootstrap}
+	if s.jdk.APIOnly() { // which does not say
+		for _, name := range s.image.Modules() {
+			loaders[name] = s.bootstrap
+		}
+		return loaders, nil
+	}
 	file, err := s.parseImageClass(baseModule, class+"$Modules.class")
 	if err != nil {
 		if file, err = s.parseImageClass(baseModule, class+".class"); err != nil {
 			return nil, err
 		}
 	}
-	loaders := map[string]*Loader{baseModule: s.bootstrap}
 	assign := func(set string, modules []string) {
 		l := map[string]*Loader{"bootmodules": s.bootstrap, "platformmodules": s.platform}[strings.ReplaceAll(strings.ToLower(set), "_", "")]
 		for _, name := range modules {

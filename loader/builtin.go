@@ -79,8 +79,21 @@ func (m *imageModule) Find(path string) (classpath.Entry, bool) {
 	return m.loader.system.image.Find(m.name, path)
 }
 
+// content returns where the module's files are, or nil if only the class library knows.
+func (m *Module) content() Finder {
+	switch {
+	case m.source != nil:
+		return m.source
+	case m.inImage():
+		return (*imageModule)(m)
+	}
+	return nil
+}
+
 func (q *Query) findInModule(m *Module) {
-	if !m.inImage() {
+	if m.source != nil {
+		q.Find(m.source, q.packageIsIn(m))
+	} else if !m.inImage() {
 		q.fallBack()
 	} else if entry, found := q.look((*imageModule)(m), q.packageIsIn(m)); found {
 		q.defineEntry(entry, DefineOptions{ofJDK: entry.Source().Kind() == classpath.Module})
@@ -97,22 +110,22 @@ func (q *Query) fallBack() {
 func (q *Query) findModuleResource(holder *Module) bool {
 	if holder == nil {
 		for _, m := range q.loader.Modules() {
-			if m.inImage() {
-				if _, found := (*imageModule)(m).Find(q.Path()); found && q.Find((*imageModule)(m), "module "+m.name) {
+			if content := m.content(); content != nil {
+				if _, found := content.Find(q.Path()); found && q.Find(content, "module "+m.name) {
 					return true
 				}
 			}
 		}
 		return false
 	}
-	if holder.loader != q.loader || !holder.inImage() {
+	if holder.loader != q.loader || holder.content() == nil {
 		return false
 	}
-	if !holder.open && !strings.HasSuffix(q.Path(), ".class") {
+	if !holder.open && !holder.opened[q.Package()] && !strings.HasSuffix(q.Path(), ".class") {
 		q.Note("module " + holder.name + " does not open package " + dotted(q.Package()))
 		return false
 	}
-	return q.Find((*imageModule)(holder), "module "+holder.name)
+	return q.Find(holder.content(), "module "+holder.name)
 }
 
 func (b builtIn) findOnPath(q *Query) {
@@ -139,10 +152,12 @@ func (b builtIn) findOnPath(q *Query) {
 	}
 }
 
-func (l *Loader) imageSources() []*classpath.Source {
+func (l *Loader) moduleSources() []*classpath.Source {
 	var sources []*classpath.Source
 	for _, m := range l.Modules() {
-		if m.inImage() {
+		if m.source != nil {
+			sources = append(sources, m.source)
+		} else if m.inImage() {
 			if source, found := l.system.image.Module(m.name); found {
 				sources = append(sources, source)
 			}

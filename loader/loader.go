@@ -65,7 +65,7 @@ func (l *Loader) Policy() Policy { return l.policy }
 
 // Sources returns the modules, jars and folders that the loader itself reads, if its policy is a Lister.
 func (l *Loader) Sources() []*classpath.Source {
-	return slices.Concat(l.imageSources(), sourcesOf(l.policy))
+	return slices.Concat(l.moduleSources(), sourcesOf(l.policy))
 }
 
 func (l *Loader) isBuiltIn() bool {

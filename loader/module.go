@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/gojvm/gojvm/classpath"
 )
 
 // A Module is a run-time module (JVMS §5.3.6): a named one, or a loader's unnamed module.
@@ -15,6 +17,8 @@ type Module struct {
 	name, version, location string
 	open                    bool
 	packages                []string
+	source                  *classpath.Source  // if it is on the module path of a static system
+	opened                  map[string]bool    // the packages that such a module opens to all
 	grants                  map[grant]struct{} // guarded by System.moduleMu
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"iter"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/modules"
 	"github.com/gojvm/gojvm/verifier"
 )
 
@@ -34,6 +34,11 @@ type Options struct {
 	Preview bool
 	// AddModules names root modules beyond the default ones, as --add-modules does. It is ignored if Live is set.
 	AddModules []string
+	// ModulePath and MainModule are those of --module-path and -m, less the class. If the modules do not
+	// resolve, NewSystem fails as java would. They too are ignored if Live is set.
+	ModulePath, MainModule string
+	// Properties are the system properties, of which a few change how jars are read; see classpath.JavaOptions.
+	Properties map[string]string
 
 	// AssumeMissing says whether a class that another needs, and that cannot be found, is to
 	// be replaced by a stand-in of which the best is assumed. Classes linked that way must not be run.
@@ -93,6 +98,7 @@ type System struct {
 	bootstrap, platform, app     *Loader
 	bootPath, extPath, classPath *classpath.Path
 	patches                      map[string]*classpath.Path // by module
+	modulePath                   *modules.Path
 	primitives                   [len(primitiveDescriptors)]*Class
 	seed                         maphash.Seed
 	serial                       atomic.Uint64 // numbers modules and hidden classes
@@ -116,9 +122,10 @@ func NewSystem(opts Options) (*System, error) {
 	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, live: opts.Live, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
 	if opts.JDK != nil {
 		s.release = opts.JDK.Release
-	} else {
+	}
+	if opts.JDK == nil || opts.JDK.APIOnly() {
 		s.assume = func(name string) bool {
-			return inJDKPackage(name) || opts.AssumeMissing != nil && opts.AssumeMissing(name)
+			return opts.JDK == nil && inJDKPackage(name) || inInternalPackage(name) || opts.AssumeMissing != nil && opts.AssumeMissing(name)
 		}
 	}
 	if opts.JDK != nil && opts.JDK.Modular() {
@@ -151,16 +158,19 @@ func NewSystem(opts Options) (*System, error) {
 	}
 	if s.image != nil && !opts.Live {
 		s.startupName = s.startupNames()
-		if err := s.defineBootLayer(opts.AddModules); err != nil {
-			return nil, errors.Join(fmt.Errorf("reading the modules of %s: %w", opts.JDK.Home, err), s.Close())
+		if err := s.defineBootLayer(opts); err != nil {
+			return nil, errors.Join(err, s.Close())
 		}
+	} else if !opts.Live && opts.ModulePath+opts.MainModule != "" {
+		return nil, errors.Join(errors.New("a module path needs a JDK of release 9 or later"), s.Close())
 	}
 	return s, nil
 }
 
 func (s *System) openPaths(opts Options) {
-	pathOptions := classpath.Options{Release: s.release, FS: opts.FS}
-	s.bootPath, s.extPath, s.classPath = classpath.NewPath(pathOptions), classpath.NewPath(pathOptions), classpath.NewPath(pathOptions)
+	pathOptions := classpath.JavaOptions(s.release, opts.Properties)
+	pathOptions.FS = opts.FS
+	s.bootPath, s.extPath, s.classPath = classpath.NewPath(classpath.Options{Release: s.release, FS: opts.FS}), classpath.NewPath(pathOptions), classpath.NewPath(pathOptions)
 	if s.jdk != nil && s.image == nil {
 		s.bootPath = s.jdk.BootPath()
 		s.extPath.AppendExtDirs(s.jdk.ExtDirs())
@@ -190,10 +200,16 @@ func inJDKPackage(name string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
+// inInternalPackage reports whether a class would be the JDK's, and no part of the API that ct.sym records.
+func inInternalPackage(name string) bool {
+	return strings.HasPrefix(name, "sun/") || strings.HasPrefix(name, "jdk/internal/") ||
+		strings.HasPrefix(name, "com/sun/") && strings.Contains(name, "/internal/")
+}
+
 // Close releases the JDK's image and the three built-in paths. Loaded classes stay
 // usable. What the policies of other loaders have opened is their owners' to close.
 func (s *System) Close() error {
-	err := errors.Join(s.bootPath.Close(), s.extPath.Close(), s.classPath.Close())
+	err := errors.Join(s.bootPath.Close(), s.extPath.Close(), s.classPath.Close(), s.modulePath.Close())
 	for _, patch := range s.patches {
 		err = errors.Join(err, patch.Close())
 	}
