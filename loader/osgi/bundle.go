@@ -95,7 +95,7 @@ func (b *Bundle) Wires() (wires []Wire) {
 func (b *Bundle) readManifest() {
 	var manifest, supplement *classpath.Manifest
 	if b.refusal == nil {
-		manifest, b.refusal = b.source.Manifest()
+		manifest, b.refusal = b.wholeManifest()
 	}
 	if b.refusal == nil {
 		supplement, b.refusal = b.readSupplement()
@@ -110,6 +110,17 @@ func (b *Bundle) readManifest() {
 	if b.declared, err = bundle.Parse(get, filepath.Base(b.location)); b.refusal == nil {
 		b.refusal = err
 	}
+}
+
+// wholeManifest keeps a last header that has no line end. The JDK drops it, but frameworks have their own readers.
+func (b *Bundle) wholeManifest() (*classpath.Manifest, error) {
+	manifest, err := b.source.Manifest()
+	if data, _ := b.source.ReadFile("META-INF/MANIFEST.MF"); err == nil && len(data) > 0 && data[len(data)-1] != '\n' {
+		if whole, err := classpath.ParseManifest(append(data, '\n')); err == nil {
+			return whole, nil
+		}
+	}
+	return manifest, err
 }
 
 // readSupplement returns the manifest by which a multi-release bundle adapts its requirements to the JDK (§3.9.4).

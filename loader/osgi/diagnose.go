@@ -2,6 +2,7 @@ package osgi
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,6 +31,8 @@ func (b *Bundle) Diagnose(file string) (causes []string) {
 	switch {
 	case route.Imported && route.Provider == 0 && strings.HasPrefix(pkg, "org.osgi."):
 		add(fmt.Sprintf("package %s is the framework's, and gojvm has none of its classes: put a framework's or the API's jar on the class path", pkg))
+	case route.Imported && f.bundles[route.Provider].filtersOut(pkg, strings.TrimSuffix(path.Base(file), ".class")):
+		return []string{printable.String(fmt.Sprintf("%s exports package %s with include:= or exclude:=, which hides the class", f.bundles[route.Provider], pkg))}
 	case route.Imported:
 		add(fmt.Sprintf("package %s is imported from %s, which does not have it", pkg, f.bundles[route.Provider]))
 	case !route.Exported && route.Required == nil:

@@ -31,8 +31,12 @@ type Options struct {
 	// SystemPackagesExtra is what the system bundle exports besides the JDK's packages and the
 	// framework's API, written like Export-Package. The app loader supplies the classes.
 	SystemPackagesExtra string
-	// SystemCapabilitiesExtra is what it provides besides osgi.ee, written like Provide-Capability.
+	// SystemCapabilitiesExtra is what it provides besides osgi.ee and osgi.native, written like Provide-Capability.
 	SystemCapabilitiesExtra string
+	// SystemPackages, if set, replaces the JDK's packages and the framework's API among those exports.
+	SystemPackages string
+	// OSName and Processor are what Bundle-NativeCode and osgi.native are matched against. The default is the host's.
+	OSName, Processor string
 }
 
 // A Framework is a set of bundles and the wires between them.

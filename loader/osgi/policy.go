@@ -9,6 +9,7 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
+	"github.com/gojvm/gojvm/loader/osgi/internal/bundle"
 	"github.com/gojvm/gojvm/loader/osgi/internal/header"
 )
 
@@ -94,7 +95,25 @@ func (b *Bundle) searchWiring(q *loader.Query, pkg string) bool {
 
 // serve passes a query to b, and reports whether that ended it.
 func (b *Bundle) serve(q *loader.Query, pkg, reason string) bool {
+	if q.IsClass() && b.filtersOut(pkg, path.Base(q.Name())) {
+		q.Note(why(q, "%s leaves the class out of its export, by include:= or exclude:=", b))
+		return false
+	}
 	return q.DelegateWith(b.loader, loader.PolicyFunc(func(q *loader.Query) { b.searchWiring(q, pkg) }), why(q, reason, pkg))
+}
+
+// filtersOut reports whether b exports a package, but not that class of it.
+func (b *Bundle) filtersOut(pkg, class string) (hidden bool) {
+	for _, part := range append(b.Fragments(), b) {
+		for _, c := range part.declared.Capabilities {
+			if c.Name == pkg && c.Namespace == bundle.PackageNamespace {
+				if hidden = !c.Shows(class); !hidden {
+					return false
+				}
+			}
+		}
+	}
+	return hidden
 }
 
 func (b *Bundle) findOwn(q *loader.Query, reason string) bool {

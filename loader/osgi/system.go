@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -50,7 +51,11 @@ func describeSystem(system *loader.System, others []*bundle.Bundle, opts Options
 			exports = append(exports, clause)
 		}
 	}
-	return bundle.System(system.Release(), strings.Join(append(exports, opts.SystemPackagesExtra), ","), opts.SystemCapabilitiesExtra)
+	if opts.SystemPackages != "" {
+		exports = []string{opts.SystemPackages}
+	}
+	capabilities := []string{bundle.NativeCapability(cmp.Or(opts.OSName, runtime.GOOS), cmp.Or(opts.Processor, runtime.GOARCH)), bundle.FrameworkServices, opts.SystemCapabilitiesExtra}
+	return bundle.System(system.Release(), strings.Join(append(exports, opts.SystemPackagesExtra), ","), strings.Join(capabilities, ","))
 }
 
 func hasPrefix(name string, prefixes ...string) bool {

@@ -133,7 +133,7 @@ type policy struct {
 }
 
 func (p *policy) open(parent *loader.Loader, name, classPath string, snapshot bool) error {
-	path := classpath.OpenPath(classPath, classpath.Options{Release: parent.System().Release(), Snapshot: snapshot})
+	path := classpath.OpenPath(classPath, classpath.Options{Release: parent.System().ClassPath().Release(), Snapshot: snapshot})
 	if skipped := path.Skipped(); len(skipped) > 0 {
 		return errors.Join(skipped[0], path.Close())
 	}
@@ -182,7 +182,9 @@ func (p *policy) findOwn(q *loader.Query) bool {
 	case q.IsClass() && strings.HasPrefix(q.Name(), "java/"):
 		q.Note("only the JDK may define classes in java.*")
 	default:
-		return q.FindSealed(path, "its own jars first")
+		// Even getResources stops here, if the loader has a copy.
+		hits := q.Hits()
+		return q.FindSealed(path, "its own jars first") || q.Hits() > hits
 	}
 	return false
 }

@@ -73,7 +73,7 @@ func TestSearchOrder(t *testing.T) {
 
 	copies, err := m.Loader().Resources(t.Context(), "lib/Json.class")
 	require.NoError(t, err)
-	require.Len(t, copies, 2)
+	require.Len(t, copies, 1, "its own copy hides the parent's")
 	assert.Same(t, m.Loader(), copies[0].Loader)
 }
 

@@ -4,6 +4,7 @@
 package springboot
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,8 +27,7 @@ var ErrNoStartClass = errors.New("No 'Start-Class' manifest entry specified") //
 type Options struct {
 	// Release is the Java feature release for which multi-release jars are read.
 	Release int
-	// Properties are the system properties. PropertiesLauncher reads
-	// loader.path, loader.main and loader.home from them.
+	// Properties are the system properties. PropertiesLauncher reads its loader.* settings from them.
 	Properties map[string]string
 }
 
@@ -40,6 +40,7 @@ type Archive struct {
 	path       *classpath.Path
 	classes    *classpath.Source
 	refused    []*classpath.Error
+	notes      []string
 }
 
 // Detect reports whether a jar, war or directory is a Spring Boot application.
@@ -80,7 +81,7 @@ func Open(root *classpath.Source, opts Options) (*Archive, error) {
 	}
 	a := &Archive{
 		root: root, manifest: m, prefix: jarPrefix, startClass: header(m, "Start-Class"),
-		path: classpath.NewPath(classpath.Options{Release: opts.Release}),
+		path: classpath.NewPath(classpath.JavaOptions(opts.Release, opts.Properties)),
 	}
 	launcher := header(m, "Main-Class")
 	if strings.HasSuffix(launcher, ".WarLauncher") || !strings.HasSuffix(launcher, ".JarLauncher") && !hasFolder(root, jarPrefix) {
@@ -151,7 +152,7 @@ func (a *Archive) addClasses() {
 		return
 	}
 	multiRelease := a.root.MultiRelease()
-	if strings.HasPrefix(header(a.manifest, "Main-Class"), launcherPackage+"launch.") {
+	if a.isRewrittenLauncher() {
 		own, _ := classes.Manifest()
 		multiRelease = strings.EqualFold(own.Get("Multi-Release"), "true")
 	}
@@ -159,11 +160,28 @@ func (a *Archive) addClasses() {
 	a.path.Append(a.classes)
 }
 
+// isRewrittenLauncher reports whether the launcher is that of Boot 3.2 and later.
+func (a *Archive) isRewrittenLauncher() bool {
+	return strings.HasPrefix(header(a.manifest, "Main-Class"), launcherPackage+"launch.")
+}
+
+// readsIndex reports whether the launcher knows classpath.idx. PropertiesLauncher learned of it late, and its class file tells.
+func (a *Archive) readsIndex() bool {
+	launcher := header(a.manifest, "Main-Class")
+	if !strings.HasSuffix(launcher, ".PropertiesLauncher") {
+		return true
+	}
+	class, _ := a.root.ReadFile(strings.ReplaceAll(launcher, ".", "/") + ".class")
+	return a.isRewrittenLauncher() && (len(class) == 0 || bytes.Contains(class, []byte("classPathIndex")))
+}
+
 // addExploded takes what the index does not list, by name, and then the index.
-func (a *Archive) addExploded() error {
-	index, err := a.classPathIndex()
-	if err != nil {
-		return err
+func (a *Archive) addExploded() (err error) {
+	var index []string
+	if a.readsIndex() {
+		if index, err = a.classPathIndex(); err != nil {
+			return err
+		}
 	}
 	listed := map[string]bool{}
 	for _, name := range index {
@@ -213,6 +231,9 @@ func (a *Archive) Sources() []*classpath.Source { return a.path.Sources() }
 
 // Skipped returns why libraries were left out of the class path.
 func (a *Archive) Skipped() []*classpath.Error { return append(a.path.Skipped(), a.refused...) }
+
+// Notes returns the settings that change which class the launcher finds, and that are not followed here.
+func (a *Archive) Notes() []string { return slices.Clone(a.notes) }
 
 // NewLoader makes the application's loader. It asks parent first, so the
 // archive's root beats BOOT-INF.

@@ -149,3 +149,22 @@ func classpathOf(t *testing.T, content files) *classpath.Source {
 	require.NoError(t, err)
 	return s
 }
+
+func TestPropertiesLauncherConfiguration(t *testing.T) {
+	lib := testjdk.Zip(t, files{"x": ""})
+	t.Chdir(testjdk.Dir(t, files{
+		"a.jar": lib, "b.jar": lib, "conf/my.properties": "first : a\nloader.path ${first}.jar,\\\n  ${second:b}.jar\n", "other.properties": "loader.path=b.jar",
+		"app.jar": testjdk.Zip(t, launcher("PropertiesLauncher", "Start-Class: a.Main"), files{"BOOT-INF/classes/": ""}),
+	}))
+	for setting, want := range map[[2]string][]string{
+		{"loader.config.location", "file:conf/my.properties"}: {"a.jar", "b.jar", "BOOT-INF/classes"},
+		{"loader.config.name", "other"}:                       {"b.jar", "BOOT-INF/classes"},
+	} {
+		a, err := open(t, "app.jar", map[string]string{setting[0]: setting[1]})
+		require.NoError(t, err)
+		assert.Equal(t, want, order(a))
+	}
+	a, err := open(t, "app.jar", map[string]string{"loader.classLoader": "my.Loader"})
+	require.NoError(t, err)
+	assert.Len(t, a.Notes(), 1)
+}

@@ -1,6 +1,7 @@
 package webapp
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -26,9 +27,9 @@ func (p policy) Search(q *loader.Query) {
 		return
 	}
 	switch parent := q.Loader().Parent(); {
-	case p.opts.Delegate:
+	case p.delegate:
 		_ = q.Delegate(parent, "parent first, since delegate is on") || p.findOwn(q)
-	case isFiltered(q.Name()):
+	case p.isFiltered(q.Name()):
 		_ = q.Delegate(parent, "parent first, since the package is the container's") || p.findOwn(q)
 	default:
 		_ = p.findOwn(q) || q.Delegate(parent, "then the parent")
@@ -53,20 +54,46 @@ func askPlatform(q *loader.Query) bool {
 	return q.Delegate(platform, "Java SE classes cannot be replaced")
 }
 
-// isFiltered reports whether a class or resource is in one of the container's packages.
-func isFiltered(name string) bool {
-	within := func(packages ...string) bool {
-		return slices.ContainsFunc(packages, func(pkg string) bool { return strings.HasPrefix(name, pkg) })
+// containerAPI tells Tomcat 9 and earlier from later ones, by the servlet API that the parent has.
+func containerAPI(parent *loader.Loader) string {
+	has := func(class string) bool { return parent.Locate(context.Background(), class) != nil }
+	if has("javax/servlet/Servlet") && !has("jakarta/servlet/Servlet") && has("org/apache/catalina/Context") {
+		return "javax/"
 	}
-	return within(
-		"jakarta/annotation/", "jakarta/el/", "jakarta/servlet/", "jakarta/websocket/", "jakarta/security/auth/message/",
-		"javax/websocket/", "org/apache/catalina/", "org/apache/coyote/", "org/apache/el/", "org/apache/jasper/",
-		"org/apache/juli/", "org/apache/naming/", "org/apache/tomcat/",
-	) && !within("jakarta/servlet/jsp/jstl/", "org/apache/tomcat/jdbc/")
+	return "jakarta/"
+}
+
+// isFiltered reports whether a class or resource is in one of the container's packages.
+func (p policy) isFiltered(name string) bool {
+	within := func(root string, packages ...string) bool {
+		rest, ok := strings.CutPrefix(name, root)
+		return ok && slices.ContainsFunc(packages, func(pkg string) bool { return strings.HasPrefix(rest, pkg) })
+	}
+	if within(p.containerAPI, "servlet/jsp/jstl/") || within("org/apache/", "tomcat/jdbc/") {
+		return false
+	}
+	return within(p.containerAPI, "annotation/", "el/", "servlet/", "websocket/", "security/auth/message/") || within("javax/", "websocket/") ||
+		within("org/apache/", "catalina/", "coyote/", "el/", "jasper/", "juli/", "naming/", "tomcat/")
+}
+
+// rooted is a place in which a resource's name may start with a slash.
+type rooted struct {
+	in interface {
+		loader.Finder
+		FindAll(name string) []classpath.Entry
+	}
+}
+
+func (r rooted) Find(name string) (classpath.Entry, bool) {
+	return r.in.Find(strings.TrimLeft(name, "/"))
+}
+
+func (r rooted) FindAll(name string) []classpath.Entry {
+	return r.in.FindAll(strings.TrimLeft(name, "/"))
 }
 
 func (p policy) findOwn(q *loader.Query) bool {
-	if p.classes != nil && q.Find(tracked(p), classesFolder) {
+	if p.before != nil && q.Find(rooted{p.before}, "PreResources of context.xml") || p.classes != nil && q.Find(tracked(p), classesFolder) {
 		return true
 	}
 	if q.Explaining() {
@@ -75,7 +102,7 @@ func (p policy) findOwn(q *loader.Query) bool {
 				copies[1].Source().Location() + " may win instead")
 		}
 	}
-	if q.Find(p.jars, libFolder) {
+	if q.Find(rooted{p.jars}, libFolder) || p.after != nil && q.Find(rooted{p.after}, "later resources of context.xml") {
 		return true
 	}
 	_, added := p.added.Find(q.Path())
@@ -86,7 +113,7 @@ func (p policy) findOwn(q *loader.Query) bool {
 type tracked struct{ *App }
 
 func (t tracked) Find(name string) (classpath.Entry, bool) {
-	e, found := t.classes.Find(name)
+	e, found := t.classes.Find(strings.TrimLeft(name, "/"))
 	if found && !e.IsDir() && t.classes.Kind() == classpath.Directory {
 		t.served.LoadOrStore(e, e.ModTime())
 	}

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -28,6 +30,8 @@ type Options struct {
 	Name string
 	// Delegate asks the parent before the application, for every name.
 	Delegate bool
+	// Properties are the system properties, for the ${placeholders} of META-INF/context.xml.
+	Properties map[string]string
 	// FS is where the application is looked up. Nil means the host's file system.
 	FS fs.FS
 }
@@ -41,6 +45,13 @@ type App struct {
 	loader  *loader.Loader
 	stopped atomic.Bool
 
+	delegate     bool
+	containerAPI string // "jakarta/" or, up to Tomcat 9, "javax/"
+	notes        []string
+
+	before, after mounts              // from context.xml
+	mounted       []*classpath.Source // what those were opened from
+
 	classes *classpath.Source // nil if there is no such folder
 	jars    *classpath.Path
 	added   *classpath.Path
@@ -52,10 +63,10 @@ type App struct {
 
 // Open starts the war or directory with that name. The parent is Tomcat's
 // common loader, or the app loader if there is none. Jars that cannot be read
-// are left out; see [App.Skipped].
+// are left out; see [App.Skipped]. The application's META-INF/context.xml is obeyed.
 func Open(parent *loader.Loader, name string, opts Options) (*App, error) {
-	pathOptions := classpath.Options{Release: parent.System().Release(), FS: opts.FS}
-	a := &App{name: name, opts: opts, jars: classpath.NewPath(pathOptions), added: classpath.NewPath(pathOptions)}
+	pathOptions := classpath.Options{Release: parent.System().ClassPath().Release(), FS: opts.FS}
+	a := &App{name: name, opts: opts, delegate: opts.Delegate, containerAPI: containerAPI(parent), jars: classpath.NewPath(pathOptions), added: classpath.NewPath(pathOptions)}
 	a.archives = a.stampArchives() // first, so that no change is missed
 	var err error
 	if a.root, err = classpath.OpenFS(opts.FS, name); err != nil {
@@ -81,17 +92,47 @@ func (a *App) openRepositories() error {
 	if err != nil {
 		return err
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !isLibrary(name) })
-	slices.Sort(names)
+	config, err := a.readContext()
+	if err != nil {
+		return err
+	}
+	var files, last []libraryFile
+	a.before, files = a.mountAll(config.Resources.PreResources)
+	a.after, last = a.mountAll(slices.Concat(config.Resources.JarResources, config.Resources.PostResources))
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if isLibrary(name) {
+			files = append(files, libraryFile{path.Base(name), a.root, name})
+			a.noteLink(name, config)
+		}
+	}
+	taken := map[string]bool{}
+	a.openJars(slices.DeleteFunc(append(files, last...), func(f libraryFile) bool {
+		hidden := taken[f.name]
+		taken[f.name] = true
+		return hidden
+	}))
+	return nil
+}
 
-	// The jars of a war are usually compressed, and each must be inflated.
-	jars, errs := make([]*classpath.Source, len(names)), make([]error, len(names))
+// noteLink reports a jar that is a symbolic link, which Tomcat follows only if told to. Its global context.xml may do that.
+func (a *App) noteLink(name string, config contextConfig) {
+	if a.root.Kind() != classpath.Directory || a.root.File() == "" || strings.EqualFold(config.Resources.AllowLinking, "true") {
+		return
+	}
+	if info, err := os.Lstat(filepath.Join(a.root.File(), name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		a.note(`%s is a symbolic link, which Tomcat ignores unless the context has <Resources allowLinking="true">`, name)
+	}
+}
+
+// openJars uses every core, since the jars of a war are usually compressed and each must be inflated.
+func (a *App) openJars(files []libraryFile) {
+	jars, errs := make([]*classpath.Source, len(files)), make([]error, len(files))
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(names)) {
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(names)); i = next.Add(1) - 1 {
-				jars[i], errs[i] = a.root.Sub(names[i])
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				jars[i], errs[i] = files[i].parent.Sub(files[i].entry)
 			}
 		})
 	}
@@ -103,7 +144,6 @@ func (a *App) openRepositories() error {
 			a.jars.Append(jar)
 		}
 	}
-	return nil
 }
 
 // isLibrary reports whether Tomcat puts a file of the application on its class path.
@@ -119,7 +159,7 @@ func (a *App) Root() *classpath.Source { return a.root }
 func (a *App) Classes() *classpath.Source { return a.classes }
 
 // Repositories returns what the loader reads, in search order: WEB-INF/classes,
-// the jars of WEB-INF/lib by name, and those added. A stopped loader reads nothing.
+// the jars of WEB-INF/lib by name, and those added, with what context.xml mounts. A stopped loader reads nothing.
 func (a *App) Repositories() []*classpath.Source {
 	if a.Stopped() {
 		return nil
@@ -128,7 +168,7 @@ func (a *App) Repositories() []*classpath.Source {
 	if a.classes != nil {
 		own = append(own, a.classes)
 	}
-	return slices.Concat(own, a.jars.Sources(), a.added.Sources())
+	return slices.Concat(a.before.whole(), own, a.jars.Sources(), a.after.whole(), a.added.Sources())
 }
 
 // AddRepository adds a jar or directory after the application's own, as addURL does.
@@ -142,6 +182,12 @@ func (a *App) AddRepository(name string) error {
 // Skipped returns why jars of WEB-INF/lib were left out. Tomcat would refuse
 // to start an application that has any.
 func (a *App) Skipped() []*classpath.Error { return slices.Clone(a.broken) }
+
+// Notes returns the settings that change which class Tomcat finds, and that are not followed here.
+func (a *App) Notes() []string { return slices.Clone(a.notes) }
+
+// Delegates reports whether the parent is asked first, by the options or by context.xml.
+func (a *App) Delegates() bool { return a.delegate }
 
 // Ignored returns the names of the archives below WEB-INF that Tomcat does not
 // read, such as those in a subfolder of lib or with a name in upper case.
@@ -162,6 +208,9 @@ func (a *App) Close() error {
 	a.stopped.Store(true)
 	a.served.Clear()
 	err := errors.Join(a.jars.Close(), a.added.Close(), a.root.Close())
+	for _, source := range a.mounted {
+		err = errors.Join(err, source.Close())
+	}
 	if a.classes != nil {
 		err = errors.Join(err, a.classes.Close())
 	}

@@ -41,6 +41,14 @@ type Capability struct {
 	Attributes map[string]any
 	Mandatory  []string
 	Uses       []string
+
+	include, exclude []string // patterns of an export's classes
+}
+
+// Shows reports whether an export lets importers see a class, named without its package (§3.7.9).
+func (c *Capability) Shows(class string) bool {
+	matches := func(pattern string) bool { return header.MatchClass(pattern, class) }
+	return (c.include == nil || slices.ContainsFunc(c.include, matches)) && !slices.ContainsFunc(c.exclude, matches)
 }
 
 // A Requirement is one name in a clause of a header such as Import-Package.
@@ -128,7 +136,7 @@ func (r *Requirement) firstMismatch(c *Capability, provider *Bundle) *header.Att
 func (r *Requirement) matchesAttribute(a *header.Attribute, c *Capability, provider *Bundle) bool {
 	switch {
 	case a.Name == "bundle-version":
-		return r.bundleVersions.Contains(provider.Version)
+		return provider.Name == SystemName || r.bundleVersions.Contains(provider.Version) // each framework has its own
 	case r.Namespace == PackageNamespace && a.Name == "version":
 		return r.versions.Contains(c.Version)
 	case a.Name == "bundle-symbolic-name":

@@ -34,6 +34,7 @@ func Parse(get func(name string) string, defaultName string) (*Bundle, error) {
 	p.each("DynamicImport-Package", p.dynamicImport)
 	p.each("Bundle-ClassPath", p.classPath)
 	p.requireEnvironment()
+	p.requireNativeCode()
 	if p.ClassPath == nil {
 		p.ClassPath = []string{"."}
 	}
@@ -116,9 +117,12 @@ func (p *parser) export(name string, c *header.Clause) (err error) {
 		return fmt.Errorf("%s: an export may not set bundle-symbolic-name or bundle-version", name)
 	}
 	text, ok := export.Attributes["version"].(string)
-	if !ok {
-		text, _ = export.Attributes["specification-version"].(string)
+	if older, has := export.Attributes["specification-version"].(string); !ok {
+		text = older
+	} else if has && older != text {
+		return fmt.Errorf("%s: version and specification-version differ", name)
 	}
+	export.include, export.exclude = header.List(c.Directives["include"]), header.List(c.Directives["exclude"])
 	if export.Version, err = header.ParseVersion(text); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

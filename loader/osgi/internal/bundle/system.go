@@ -23,8 +23,14 @@ const FrameworkAPI = `org.osgi.dto;version=1.1.1, org.osgi.framework;version=1.1
 	org.osgi.service.resolver;version=1.1.1, org.osgi.service.startlevel;version=1.1.1,
 	org.osgi.service.url;version=1.0.1, org.osgi.util.tracker;version=1.5.3`
 
+// FrameworkServices is the Provide-Capability header of the services that a framework registers.
+const FrameworkServices = `osgi.service;objectClass:List<String>="org.osgi.service.resolver.Resolver",
+	osgi.service;objectClass:List<String>="org.osgi.service.packageadmin.PackageAdmin",
+	osgi.service;objectClass:List<String>="org.osgi.service.startlevel.StartLevel",
+	osgi.service;objectClass:List<String>="org.osgi.service.condition.Condition";osgi.condition.id=true`
+
 // System describes the system bundle on a Java release. The other arguments
-// have the syntax of Export-Package and Provide-Capability.
+// have the syntax of Export-Package and Provide-Capability. To those capabilities it adds osgi.ee.
 func System(release int, exports, capabilities string) (*Bundle, error) {
 	headers := map[string]string{
 		"Bundle-ManifestVersion": "2",

@@ -21,14 +21,19 @@ type Attribute struct {
 }
 
 // Parse splits a header's value into clauses. Blank clauses, as after a trailing comma, are skipped.
-func Parse(value string) ([]Clause, error) {
+func Parse(value string) ([]Clause, error) { return parse(value, false) }
+
+// ParseRepeating is Parse for Bundle-NativeCode, in which a clause may repeat an attribute (§3.10).
+func ParseRepeating(value string) ([]Clause, error) { return parse(value, true) }
+
+func parse(value string, repeating bool) ([]Clause, error) {
 	texts, closed := splitOutsideQuotes(value, ',')
 	if !closed {
 		return nil, errors.New("a quotation mark is never closed")
 	}
 	var clauses []Clause
 	for _, text := range texts {
-		clause, err := parseClause(text)
+		clause, err := parseClause(text, repeating)
 		if err != nil {
 			return nil, err
 		}
@@ -37,7 +42,7 @@ func Parse(value string) ([]Clause, error) {
 	return clauses, nil
 }
 
-func parseClause(text string) (Clause, error) {
+func parseClause(text string, repeating bool) (Clause, error) {
 	var c Clause
 	seen := map[string]bool{}
 	parts, _ := splitOutsideQuotes(text, ';')
@@ -65,7 +70,7 @@ func parseClause(text string) (Clause, error) {
 		} else {
 			c.Attributes = append(c.Attributes, Attribute{name, kind, value})
 		}
-		if seen[key] {
+		if seen[key] && !repeating {
 			return c, fmt.Errorf("%q appears twice in one clause", key)
 		}
 		seen[key] = true

@@ -69,3 +69,11 @@ func MatchPackage(pattern, name string) bool {
 	}
 	return pattern == name
 }
+
+// MatchClass reports whether a pattern of the include and exclude directives covers a class's name within its package.
+func MatchClass(pattern, name string) bool {
+	if pieces := strings.Split(pattern, "*"); len(pieces) > 1 {
+		return matchWildcards(pieces, name)
+	}
+	return pattern == name
+}
