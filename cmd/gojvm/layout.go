@@ -15,14 +15,19 @@ const layoutHelp = `LAYOUT is one of:
   APP                 a jar, war or directory, whose layout is worked out
   -cp PATH            a class path (default CLASSPATH, else the working directory)
   -jar FILE           an executable jar, or a Spring Boot jar, war or directory
+  -p PATH [-m MODULE] a module path
   --webapp WAR_OR_DIR [--common PATH] [-cp PATH] [--delegate]
   --bundles DIR --from NAME[:VERSION] [--boot-delegation PATTERNS]
-  --sandbox PATH [--sandbox-module PATH] [--route REGEX]... [-cp PATH]`
+  --sandbox PATH [--sandbox-module PATH] [--route REGEX]... [-cp PATH]
+  @FILE               options from a file, as for java`
+
+const projectHelp = `
+  DIR                 a Maven or Gradle project, whose build tool is run to learn the class path`
 
 // layoutFlags are the LAYOUT options of a static command.
 type layoutFlags struct {
 	layout.Options
-	properties []string
+	java javaFlags
 }
 
 func addLayoutFlags(cmd *cobra.Command) *layoutFlags {
@@ -30,9 +35,8 @@ func addLayoutFlags(cmd *cobra.Command) *layoutFlags {
 	flags.StringVar(&f.ClassPath, "class-path", "", "`PATH` of the app loader (also -cp)")
 	flags.StringVar(&f.Jar, "jar", "", "executable or Spring Boot `FILE` (also -jar)")
 	flags.StringVar(&f.ExtDirs, "ext-dirs", "", "`PATH` of folders whose jars join the ext loader")
-	flags.StringVar(&f.JavaHome, "java-home", "", "`DIR` of the JDK, 8 or later (default JAVA_HOME, else java on PATH)")
-	flags.StringSliceVar(&f.AddModules, "add-modules", nil, "JDK `MODULES` beyond the default ones")
-	flags.StringArrayVarP(&f.properties, "property", "D", nil, "system property `NAME=VALUE`, such as java.ext.dirs or loader.path")
+	flags.StringVar(&f.BootAppend, "boot-append", "", "`PATH` that the bootstrap loader searches after the JDK (also -Xbootclasspath/a:)")
+	f.java.add(cmd)
 	flags.StringVar(&f.Webapp, "webapp", "", "web application `WAR_OR_DIR`, loaded as by Tomcat")
 	flags.StringVar(&f.Common, "common", "", "`PATH` of Tomcat's common loader")
 	flags.BoolVar(&f.Delegate, "delegate", false, "make the web application ask its parent first")
@@ -45,33 +49,46 @@ func addLayoutFlags(cmd *cobra.Command) *layoutFlags {
 	return f
 }
 
-// open builds the layout of the flags and at most one bare application, and
-// prints what was left out of it.
+// options returns what the flags say.
+func (f *layoutFlags) options(cmd *cobra.Command) layout.Options {
+	opts, java := f.Options, &f.java
+	if opts.ClassPath == "" && cmd.Flags().Changed("class-path") {
+		opts.ClassPath = "."
+	}
+	opts.JavaHome, opts.Release, opts.Preview, opts.Main = java.javaHome, java.release, java.preview, java.main
+	opts.Modules, opts.Properties = java.moduleOptions(), java.systemProperties()
+	return opts
+}
+
+// open builds the layout of the flags and at most one bare application.
 func (f *layoutFlags) open(cmd *cobra.Command, application ...string) (*layout.Layout, error) {
-	if f.ClassPath == "" && cmd.Flags().Changed("class-path") {
-		f.ClassPath = "."
-	}
-	f.Properties = map[string]string{}
-	for _, property := range f.properties {
-		name, value, _ := strings.Cut(property, "=")
-		f.Properties[name] = value
-	}
+	opts := f.options(cmd)
 	for _, name := range application {
-		if err := f.Infer(name); err != nil {
+		if err := opts.Infer(name); err != nil {
 			return nil, err
 		}
 	}
-	l, err := layout.Open(f.Options)
+	return openLayout(cmd, opts)
+}
+
+// openLayout prints what was left out of the layout.
+func openLayout(cmd *cobra.Command, opts layout.Options) (*layout.Layout, error) {
+	l, err := layout.Open(opts)
 	if err != nil {
 		return nil, err
 	}
 	for _, skipped := range l.Skipped {
-		fmt.Fprintln(cmd.ErrOrStderr(), "gojvm: left out:", printable.String(skipped.Error()))
+		note(cmd, "left out: "+skipped.Error())
 	}
 	for _, warning := range l.Warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "gojvm:", printable.String(warning))
+		note(cmd, warning)
 	}
 	return l, nil
+}
+
+// note prints a remark on standard error.
+func note(cmd *cobra.Command, text string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "gojvm:", printable.String(text))
 }
 
 // checkFormat refuses a --format that the command does not have.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,8 +43,13 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 	for _, build := range subcommands() {
 		root.AddCommand(build())
 	}
-	if args[0] != "pack" { // whose arguments are java's
-		args = withLongFlags(args)
+	if cmd, _, err := root.Find(args[:min(1, len(args))]); err == nil && cmd != root && cmd.Name() != "pack" { // whose arguments are java's
+		rest, err := inCobraSpelling(cmd, args[1:])
+		if err != nil {
+			fmt.Fprintln(stderr, "gojvm:", err)
+			return exitUsage
+		}
+		args = append(args[:1:1], rest...)
 	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -59,21 +63,6 @@ func runSubcommand(args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "gojvm:", err)
 		return exitUsage
 	}
-}
-
-// withLongFlags spells java's -cp, -classpath and -jar with two dashes, since cobra
-// would take them for runs of one-letter flags.
-func withLongFlags(args []string) []string {
-	args = slices.Clone(args)
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		switch args[i] {
-		case "-cp", "-classpath":
-			args[i] = "--class-path"
-		case "-jar":
-			args[i] = "--jar"
-		}
-	}
-	return args
 }
 
 func printableLines(text string) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/internal/progress"
 	"github.com/gojvm/gojvm/internal/verify"
@@ -18,13 +19,14 @@ import (
 
 func verifyCommand() *cobra.Command {
 	var opts verify.Options
-	var javaHome, format string
+	var java javaFlags
+	var format string
 	cmd := &cobra.Command{
 		Use:   "verify [flags] TARGET...",
 		Short: "Say whether the JVM would accept class files, without running them",
 		Long: `Say whether the JVM would load and link each class file, without running it.
 
-A target is a class file, a directory, a jar or war with the jars in it, jrt:/
+A target is a class file, a directory, a jar or war with the jars in it, a jmod, jrt:/
 for the whole JDK, or jrt:/MODULE. The classes that one needs come from the
 targets, then the class path, then the JDK.
 
@@ -38,8 +40,8 @@ The exit code is 0 if all pass, 1 if any does not, and 2 if input cannot be read
 			case format != "text" && format != "json":
 				return fmt.Errorf("unknown format %q: use text or json", format)
 			}
-			opts.Targets = targets
-			if opts.JDK, err = classpath.FindJDK(javaHome); errors.Is(err, classpath.ErrNoJDK) {
+			opts.Targets, opts.Preview, opts.Modules, opts.Properties = targets, java.preview, java.moduleOptions(), java.systemProperties()
+			if opts.JDK, err = layout.FindJDK(java.javaHome, java.release); errors.Is(err, classpath.ErrNoJDK) {
 				fmt.Fprintln(cmd.ErrOrStderr(), "gojvm: no JDK found, so the best is assumed of missing classes; for a full check set JAVA_HOME or pass --java-home")
 			} else if err != nil {
 				return err
@@ -50,8 +52,7 @@ The exit code is 0 if all pass, 1 if any does not, and 2 if input cannot be read
 	flags := cmd.Flags()
 	flags.StringVar(&opts.ClassPath, "class-path", "", "`PATH` with the classes that the targets need (also -cp)")
 	flags.BoolVar(&opts.AllowMissing, "allow-missing", false, "assume the best of missing classes, and list the assumptions")
-	flags.BoolVar(&opts.Preview, "enable-preview", false, "accept classes that use the JDK's preview features")
-	flags.StringVar(&javaHome, "java-home", "", "`DIR` of the JDK whose verdict is wanted (default JAVA_HOME, else java on PATH)")
+	java.add(cmd)
 	flags.StringVar(&format, "format", "text", "text, or json for one object a class")
 	return cmd
 }
@@ -64,6 +65,9 @@ func runVerify(ctx context.Context, opts verify.Options, asJSON bool, stdout, st
 	defer job.Close()
 	for _, err := range job.Skipped() {
 		fmt.Fprintln(stderr, "gojvm: left out of the class path:", printable.String(err.Error()))
+	}
+	for _, warning := range job.Warnings() {
+		fmt.Fprintln(stderr, "gojvm:", printable.String(warning))
 	}
 	for _, err := range job.Problems() {
 		fmt.Fprintln(stderr, "gojvm:", printable.String(err.Error()))

@@ -34,7 +34,7 @@ The exit code is 0 if all are found, 1 if any is not, and 2 if input cannot be r
 	format := cmd.Flags().String("format", "text", "text, or json for one object a name")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		var application []string
-		if flags.Empty() && len(names) > 0 && layout.IsApplication(names[0]) {
+		if opts := flags.options(cmd); opts.Empty() && len(names) > 0 && layout.IsApplication(names[0]) {
 			application, names = names[:1], names[1:]
 		}
 		if len(names) == 0 {

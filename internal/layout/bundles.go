@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,7 +14,7 @@ func (l *Layout) addBundles() (err error) {
 	if l.opts.From == "" && l.opts.Running {
 		return errors.New("--bundles needs --from, to say which bundle loads the main class")
 	}
-	if l.OSGi, err = osgi.Open(l.System, l.opts.Bundles, osgi.Options{BootDelegation: l.opts.BootDelegation}); err != nil {
+	if l.OSGi, err = osgi.Open(l.System, l.opts.Bundles, l.frameworkOptions()); err != nil {
 		return err
 	}
 	l.closers = append(l.closers, l.OSGi)
@@ -34,6 +35,23 @@ func (l *Layout) addBundles() (err error) {
 	}
 	l.Loader, l.Own, l.diagnose = from.Loader(), ownOf(from.Loader().Sources()), from.Diagnose
 	return nil
+}
+
+// frameworkOptions reads the launching properties that change which class a bundle gets (OSGi Core §4.2.2).
+func (l *Layout) frameworkOptions() osgi.Options {
+	get := func(name string) string { return l.opts.Properties["org.osgi.framework."+name] }
+	opts := osgi.Options{
+		BootDelegation: cmp.Or(l.opts.BootDelegation, get("bootdelegation")), OSName: get("os.name"), Processor: get("processor"),
+		SystemPackages: get("system.packages"), SystemPackagesExtra: get("system.packages.extra"),
+		SystemCapabilitiesExtra: get("system.capabilities") + "," + get("system.capabilities.extra"),
+	}
+	if parent := get("bundle.parent"); parent == "app" || parent == "framework" {
+		opts.Parent = l.System.App()
+	}
+	if get("bsnversion") == "multiple" {
+		l.Warnings = append(l.Warnings, "org.osgi.framework.bsnversion is not followed: a bundle that repeats a name and version is left out")
+	}
+	return opts
 }
 
 func (l *Layout) addBundle(b *osgi.Bundle) {

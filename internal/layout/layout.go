@@ -27,6 +27,7 @@ type Layout struct {
 	// MainClass is what the manifest of -jar says to run, with dots. It may be empty.
 	MainClass string
 	// Own are the sources with the application's own code, as opposed to its libraries.
+	// There are none if the layout does not tell.
 	Own []*classpath.Source
 	// Skipped says why jars and folders were left out.
 	Skipped []*classpath.Error
@@ -42,9 +43,10 @@ type Layout struct {
 	// Notes are remarks on a loader, for drawing it.
 	Notes map[*loader.Loader][]string
 
-	opts    Options
-	closers []io.Closer
-	watcher *webapp.Watcher
+	executable *classpath.Source // the jar of -jar
+	opts       Options
+	closers    []io.Closer
+	watcher    *webapp.Watcher
 	// diagnose suggests why Loader does not find a file, in text that is safe to print.
 	diagnose func(file string) []string
 	catalog  *catalog
@@ -60,7 +62,7 @@ type Wire struct {
 // running VM. If no JDK is installed, it does without and adds a warning.
 func Open(opts Options) (*Layout, error) {
 	systemOptions := opts.SystemOptions()
-	jdk, noJDK := classpath.FindJDK(opts.JavaHome)
+	jdk, noJDK := FindJDK(opts.JavaHome, opts.Release)
 	if noJDK != nil && !errors.Is(noJDK, classpath.ErrNoJDK) {
 		return nil, noJDK
 	}
@@ -74,6 +76,9 @@ func Open(opts Options) (*Layout, error) {
 		return nil, errors.Join(err, system.Close())
 	}
 	l.closers = slices.Insert(l.closers, 0, io.Closer(system))
+	if err := l.applyJavaOptions(); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
 	if noJDK != nil {
 		l.Warnings = append(l.Warnings, "the JDK's classes are not known: "+noJDK.Error())
 	}
@@ -95,14 +100,17 @@ func Build(system *loader.System, opts Options) (*Layout, error) {
 		err = l.addWebapp()
 	case opts.Bundles != "":
 		err = l.addBundles()
-	default:
-		l.Own = ownOf(system.ClassPath().Sources())
+	case !opts.Running:
+		err = l.findApplication()
 	}
 	if err == nil && opts.Sandbox != "" {
 		err = l.addSandbox()
 	}
 	if err != nil {
 		return nil, errors.Join(err, l.Close())
+	}
+	if opts.Main != "" {
+		l.MainClass = opts.Main
 	}
 	l.Skipped = slices.Concat(system.BootPath().Skipped(), system.ExtPath().Skipped(), system.ClassPath().Skipped(), l.Skipped)
 	return l, nil
@@ -135,11 +143,8 @@ func ownOf(sources []*classpath.Source) (own []*classpath.Source) {
 // classesOr returns the folder of classes or, if there is none, all the sources:
 // some applications ship their own code as jars.
 func classesOr(classes *classpath.Source, all []*classpath.Source) []*classpath.Source {
-	if classes != nil {
-		entries, _ := classes.Entries()
-		if slices.ContainsFunc(entries, func(e classpath.Entry) bool { return strings.HasSuffix(e.Name(), ".class") }) {
-			return []*classpath.Source{classes}
-		}
+	if classes != nil && hasClasses(classes) {
+		return []*classpath.Source{classes}
 	}
 	return all
 }
@@ -164,10 +169,16 @@ func (l *Layout) addJar() error {
 	if l.opts.ClassPath != "" {
 		l.Warnings = append(l.Warnings, "-cp is ignored, since the jar supplies the class path")
 	}
+	l.executable = root
 	l.MainClass, l.Own = strings.TrimSpace(manifest.Get("Main-Class")), []*classpath.Source{root}
 	switch boot := springboot.Detect(root); {
 	case !boot && root.Kind() == classpath.Directory:
 		return &classpath.Error{Location: l.opts.Jar, Err: errors.New("it is a directory, and not an exploded Spring Boot archive; use -cp or --webapp")}
+	case l.MainClass == quarkusMain && !l.opts.Running:
+		return l.addQuarkus(root)
+	case !boot && !l.opts.Running:
+		l.followLauncher(root)
+		return nil
 	case !boot || l.opts.Running && springboot.HasLauncher(root):
 		return nil
 	}
@@ -175,7 +186,7 @@ func (l *Layout) addJar() error {
 	if l.Boot, err = springboot.Open(root, springboot.Options{Release: l.System.Release(), Properties: l.opts.Properties}); err != nil {
 		return err
 	}
-	l.closers = append(l.closers, l.Boot)
+	l.closers, l.Warnings = append(l.closers, l.Boot), append(l.Warnings, l.Boot.Notes()...)
 	if l.MainClass, err = l.Boot.StartClass(); err != nil && l.opts.Running {
 		return err
 	} else if err != nil {
@@ -188,11 +199,11 @@ func (l *Layout) addJar() error {
 
 func (l *Layout) addWebapp() (err error) {
 	if l.opts.Common != "" {
-		common := classpath.OpenPath(l.opts.Common, classpath.Options{Release: l.System.Release()})
+		common := classpath.OpenPath(l.opts.Common, classpath.JavaOptions(l.System.Release(), l.opts.Properties))
 		l.closers, l.Skipped = append(l.closers, common), common.Skipped()
 		l.enter(l.System.NewLoader("common", l.Loader, loader.ParentFirst(common)), "parent first")
 	}
-	opts := webapp.Options{Delegate: l.opts.Delegate}
+	opts := webapp.Options{Delegate: l.opts.Delegate, Properties: l.opts.Properties}
 	var app *webapp.App
 	if l.opts.Reload {
 		if l.watcher, err = webapp.Watch(l.Loader, l.opts.Webapp, webapp.WatchOptions{Options: opts, Waiting: l.opts.Waiting}); err != nil {
@@ -206,13 +217,13 @@ func (l *Layout) addWebapp() (err error) {
 		l.closers = append(l.closers, app)
 	}
 	l.enterWebapp(app)
-	l.Skipped = append(l.Skipped, app.Skipped()...)
+	l.Skipped, l.Warnings = append(l.Skipped, app.Skipped()...), append(l.Warnings, app.Notes()...)
 	return nil
 }
 
 func (l *Layout) enterWebapp(app *webapp.App) {
 	order := "own classes first"
-	if l.opts.Delegate {
+	if app.Delegates() {
 		order = "parent first"
 	}
 	l.enter(app.Loader(), order)

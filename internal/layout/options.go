@@ -19,7 +19,11 @@ type Options struct {
 	ClassPath  string
 	Jar        string // a jar, or a Spring Boot jar, war or directory
 	ExtDirs    string
-	AddModules []string
+	BootAppend string
+	Release    int // to check against by the JDK's ct.sym, or 0 for the JDK itself
+	Preview    bool
+	Modules
+	Main       string            // the main class, with dots, if the command line names it
 	Properties map[string]string // given with -D
 
 	Webapp   string
@@ -45,11 +49,13 @@ type Options struct {
 	Reload bool
 	// Waiting is told why changed files cannot be reloaded yet.
 	Waiting func(error)
+
+	firstIsOwn bool // Infer has put the application at the start of ClassPath
 }
 
 // Empty reports whether the options name no application.
 func (o *Options) Empty() bool {
-	return cmp.Or(o.ClassPath, o.Jar, o.Webapp, o.Bundles, o.Sandbox) == ""
+	return cmp.Or(o.ClassPath, o.Jar, o.Webapp, o.Bundles, o.Sandbox, o.ModulePath, o.MainModule) == ""
 }
 
 // Check reports options that contradict or need each other.
@@ -61,6 +67,7 @@ func (o *Options) Check() error {
 		{o.Jar != "" && o.Webapp != "", "-jar and --webapp are two layouts; give one"},
 		{o.Jar != "" && o.Bundles != "", "-jar and --bundles are two layouts; give one"},
 		{o.Webapp != "" && o.Bundles != "", "--webapp and --bundles are two layouts; give one"},
+		{o.Jar != "" && o.MainModule != "", "-jar and -m each name the program; give one"},
 		{o.Common != "" && o.Webapp == "", "--common needs --webapp"},
 		{o.Delegate && o.Webapp == "", "--delegate needs --webapp"},
 		{o.Reload && o.Webapp == "", "--reload needs --webapp"},
@@ -94,7 +101,11 @@ func (o *Options) AllExtDirs() string {
 
 // SystemOptions returns the paths for the system that [Build] is to be given. The caller adds the JDK.
 func (o *Options) SystemOptions() loader.Options {
-	opts := loader.Options{ExtDirs: o.AllExtDirs(), AddModules: o.AddModules, AssumeMissing: o.AssumeMissing}
+	opts := loader.Options{ExtDirs: o.AllExtDirs(), BootAppend: o.BootAppend, Preview: o.Preview, Properties: o.Properties, AssumeMissing: o.AssumeMissing}
+	o.Configure(&opts)
+	if o.MainModule == "" && o.AddModules == nil && o.ModulePath != "" && cmp.Or(o.ClassPath, o.Jar, o.Webapp, o.Bundles) == "" {
+		opts.AddModules = []string{"ALL-MODULE-PATH"} // java would have nothing to run
+	}
 	if o.Jar == "" { // which Build adds, since its name is not a list
 		opts.ClassPath = o.AppClassPath()
 	}
@@ -112,10 +123,10 @@ var containerAPI = regexp.MustCompile(`^(jakarta|javax)/(annotation|el|servlet|w
 // opposed to a class or resource.
 func IsApplication(arg string) bool {
 	switch strings.ToLower(filepath.Ext(arg)) {
-	case ".jar", ".war":
+	case ".jar", ".war", ".jmod":
 		return true
 	}
-	for _, marker := range []string{"WEB-INF", "BOOT-INF"} {
+	for _, marker := range []string{"WEB-INF", "BOOT-INF", quarkusLauncher} {
 		if _, err := os.Stat(filepath.Join(arg, marker)); err == nil {
 			return true
 		}
@@ -128,6 +139,14 @@ func IsApplication(arg string) bool {
 func (o *Options) Infer(application string) error {
 	if cmp.Or(o.Jar, o.Webapp, o.Bundles) != "" {
 		return errors.New(application + " is one application too many: the options already name one")
+	}
+	if filepath.Ext(application) == ".jmod" {
+		o.ModulePath = strings.TrimSuffix(application+string(os.PathListSeparator)+o.ModulePath, string(os.PathListSeparator))
+		_, err := os.Stat(application)
+		return err
+	}
+	if launcher := filepath.Join(application, quarkusLauncher); isFile(launcher) {
+		application = launcher
 	}
 	root, err := classpath.Open(application)
 	if err != nil {
@@ -144,7 +163,12 @@ func (o *Options) Infer(application string) error {
 	case o.ClassPath == "":
 		o.ClassPath = application
 	default:
-		o.ClassPath = application + string(os.PathListSeparator) + o.ClassPath
+		o.ClassPath, o.firstIsOwn = application+string(os.PathListSeparator)+o.ClassPath, true
 	}
 	return nil
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
 }

@@ -147,9 +147,9 @@ func (t *Tree) WriteDOT(w io.Writer) {
 }
 
 func (t *Tree) writeDOT(w io.Writer) {
-	fmt.Fprintf(w, "  n%d [label=%s];\n", t.id, dotLabel(slices.Concat([]string{t.name}, t.notes, t.sources)))
+	fmt.Fprintf(w, "  n%d [label=%s];\n", t.id, DOTLabel(slices.Concat([]string{t.name}, t.notes, t.sources)))
 	for _, wire := range t.wires {
-		fmt.Fprintf(w, "  n%d -> n%d [style=dashed, label=%s];\n", t.id, wire.to.id, dotLabel(wire.labels))
+		fmt.Fprintf(w, "  n%d -> n%d [style=dashed, label=%s];\n", t.id, wire.to.id, DOTLabel(wire.labels))
 	}
 	for _, child := range t.children {
 		fmt.Fprintf(w, "  n%d -> n%d;\n", child.id, t.id)
@@ -157,9 +157,9 @@ func (t *Tree) writeDOT(w io.Writer) {
 	}
 }
 
-// dotLabel quotes lines, each set flush left. It gives each line a string of
+// DOTLabel quotes lines, each set flush left. It gives each line a string of
 // its own, since Graphviz limits their length.
-func dotLabel(lines []string) string {
+func DOTLabel(lines []string) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	var quoted []string
 	for line := range strings.SplitSeq(strings.Join(lines, "\n"), "\n") {

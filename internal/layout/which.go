@@ -28,7 +28,7 @@ type Answer struct {
 // Which explains how the layout's loader finds a name. A name may be that of a
 // class or a resource, as "a.b" may, so it is tried as both, the likelier first.
 func (l *Layout) Which(ctx context.Context, name string) Answer {
-	answer := l.ask(ctx, name, looksLikeResource(name))
+	answer := l.ask(ctx, name, looksLikeResource(name) || strings.HasPrefix(name, "/"))
 	if answer.Found == nil {
 		// A class that is missed is not then found as a folder of that name.
 		other := l.ask(ctx, name, !answer.IsResource)

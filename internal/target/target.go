@@ -45,6 +45,8 @@ func (o *Opener) Open(name string) (t Target, err error) {
 		}
 	case isClassFile(name):
 		t, err = o.classFile(name)
+	case hasExtension(name, ".jmod"):
+		t.Source, err = o.open(name + "!/classes")
 	default:
 		t.Source, err = o.open(name)
 	}
@@ -144,12 +146,13 @@ func ModuleOf(file classpath.Entry) string {
 func IsPath(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil || name == "" || strings.HasPrefix(name, imagePrefix) || strings.Contains(name, "!/") ||
-		hasExtension(name, ".class", ".jar", ".war", ".ear", ".zip")
+		hasExtension(name, ".class", ".jar", ".war", ".ear", ".zip", ".jmod")
 }
 
 // IsClass reports whether an entry is named as a class file is.
 func IsClass(entry classpath.Entry) bool {
-	return !entry.IsDir() && hasExtension(entry.Name(), ".class")
+	_, loadable := entry.ClassName()
+	return loadable || !entry.IsDir() && hasExtension(entry.Name(), ".class")
 }
 
 // IsArchive reports whether an entry is named as a jar, war or ear is.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/internal/target"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -30,6 +32,10 @@ type Options struct {
 	AllowMissing bool
 	// Preview accepts classes that use preview features.
 	Preview bool
+	// Modules make up the boot layer. A target that declares one of its modules is judged as that module.
+	Modules layout.Modules
+	// Properties are the system properties.
+	Properties map[string]string
 }
 
 // A Job is a list of class files, and the loaders to judge them with.
@@ -44,6 +50,7 @@ type Job struct {
 	mu     sync.Mutex
 	rivals map[folder]*loader.Loader // see loaderFor
 
+	warnings []string
 	assuming bool
 	retained atomic.Int64 // bytes of the targets' classes that were loaded just to be judged
 }
@@ -55,10 +62,12 @@ func Open(opts Options) (*Job, error) {
 	if opts.JDK != nil {
 		j.targets.release = opts.JDK.Release
 	}
+	pathOptions := classpath.JavaOptions(j.targets.release, opts.Properties)
+	j.targets.release = pathOptions.Release
 	for _, name := range opts.Targets {
 		j.targets.add(name, &j.opener)
 	}
-	j.libraries = classpath.NewPath(classpath.Options{Release: j.targets.release})
+	j.libraries = classpath.NewPath(pathOptions)
 	for _, jar := range j.targets.withClassPath {
 		_ = j.libraries.AppendFile(jar) // Skipped has the error
 	}
@@ -72,12 +81,16 @@ func Open(opts Options) (*Job, error) {
 }
 
 func (j *Job) makeLoaders(opts Options) (err error) {
-	system := loader.Options{JDK: opts.JDK, Preview: opts.Preview}
+	system := loader.Options{JDK: opts.JDK, Preview: opts.Preview, Properties: opts.Properties}
+	opts.Modules.Configure(&system)
+	if system.ModulePath != "" && system.MainModule == "" && system.AddModules == nil {
+		system.AddModules = []string{"ALL-MODULE-PATH"}
+	}
 	if opts.AllowMissing || opts.JDK == nil {
 		system.AssumeMissing = func(string) bool { return true }
 	}
-	if j.targets.inImage {
-		system.AddModules = []string{"ALL-SYSTEM"}
+	if j.targets.inImage = j.targets.inImage || j.holdsJDKModule(); j.targets.inImage {
+		system.AddModules = append(system.AddModules, "ALL-SYSTEM")
 	}
 	// A target with java.lang.Object, such as rt.jar, is a class library. It takes
 	// the place of the JDK's, since only the bootstrap loader may define java.*.
@@ -87,6 +100,15 @@ func (j *Job) makeLoaders(opts Options) (err error) {
 	}
 	j.assuming = system.AssumeMissing != nil || system.JDK == nil
 	if j.system, err = loader.NewSystem(system); err != nil {
+		return err
+	}
+	modules := opts.Modules
+	for _, source := range j.targets.sources {
+		if source.Kind() == classpath.Jar && len(source.Nesting()) == 0 {
+			modules = modules.WithManifest(source)
+		}
+	}
+	if j.warnings, err = modules.Apply(j.system); err != nil {
 		return err
 	}
 	j.loader = j.newLoader(&j.targets, j.libraries)
@@ -99,7 +121,7 @@ func (j *Job) makeLoaders(opts Options) (err error) {
 			boot.Append(opts.JDK.BootPath().Sources()...)
 		}
 	}
-	j.modules = map[string]*loader.Loader{"": j.loader}
+	j.modules = map[string]*loader.Loader{}
 	for l := range j.system.Loaders() {
 		for _, module := range l.Modules() {
 			j.modules[module.Name()] = l
@@ -107,6 +129,23 @@ func (j *Job) makeLoaders(opts Options) (err error) {
 	}
 	return nil
 }
+
+// holdsJDKModule reports whether a target is a copy of one of the JDK's modules, as a jmod file is.
+func (j *Job) holdsJDKModule() bool {
+	asked := map[string]bool{"": true}
+	for _, file := range j.targets.files {
+		if !asked[file.module] {
+			asked[file.module] = true
+			if image, err := j.opener.Image(); err == nil && slices.Contains(image.Modules(), file.module) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Warnings returns the options that had no effect.
+func (j *Job) Warnings() []string { return j.warnings }
 
 // newLoader returns a loader that looks in each place and then in the JDK, which alone may supply java.*.
 func (j *Job) newLoader(places ...loader.Finder) *loader.Loader {
@@ -132,10 +171,13 @@ func (f folder) Find(path string) (classpath.Entry, bool) { return f.source.Find
 // loaderFor returns the loader to judge a file in. A class that an earlier one
 // hides belongs to another version of some library, so it sees its own neighbors first.
 func (j *Job) loaderFor(file classFile) *loader.Loader {
+	if l := j.modules[file.module]; l != nil && (target.ModuleOf(file.entry) == file.module || l.ModuleOf(path.Dir(file.path)).Name() == file.module) {
+		return l
+	}
 	first, indexed := j.targets.byPath[file.path]
 	hidden := indexed && first != file.entry && first.Location() != file.entry.Location()
-	if !hidden || file.module != "" || file.typed != "" || j.loader == j.system.Bootstrap() {
-		return j.modules[file.module]
+	if !hidden || file.typed != "" || j.loader == j.system.Bootstrap() {
+		return j.loader
 	}
 	own := folder{source: file.entry.Source()}
 	if file.since == 0 {

@@ -109,7 +109,7 @@ func (j *Job) judge(ctx context.Context, file classFile) Result {
 // loaded returns the loader's own class if that comes from this very file. Other
 // classes may need it, and this way it is read and verified once.
 func (j *Job) loaded(ctx context.Context, file classFile, name string) *loader.Class {
-	if j.assuming || j.targets.byPath[file.path] != file.entry {
+	if j.assuming || j.modules[file.module] != nil || j.targets.byPath[file.path] != file.entry {
 		return nil
 	}
 	class := j.loader.Loaded(name)

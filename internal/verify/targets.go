@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/modules"
 	"github.com/gojvm/gojvm/internal/target"
 )
 
@@ -26,7 +28,7 @@ type classFile struct {
 	entry  classpath.Entry
 	typed  string // its name on the command line, if it is a target itself
 	path   string // that a loader would ask for it by, such as "a/B.class"
-	module string // if it is in the JDK's image
+	module string // that its source declares; it counts if the boot layer has that module
 	since  int    // the N of META-INF/versions/N/, or 0
 }
 
@@ -112,10 +114,14 @@ func (t *targets) addSource(source *classpath.Source) error {
 	if source.MultiRelease() {
 		versioned = source.ForRelease(t.release)
 	}
+	var module string
+	if d, err := modules.Declared(cmp.Or(versioned, source)); err == nil {
+		module = d.Name
+	}
 	for _, entry := range entries {
 		switch {
 		case target.IsClass(entry):
-			t.addEntry(entry, versioned)
+			t.addEntry(entry, versioned, module)
 		case target.IsArchive(entry):
 			archives = append(archives, entry)
 		}
@@ -153,8 +159,8 @@ func (t *targets) countNested(archive classpath.Entry) error {
 }
 
 // addEntry adds a class file. If that is in a multi-release jar, versioned is the jar as the release sees it.
-func (t *targets) addEntry(entry classpath.Entry, versioned *classpath.Source) {
-	file := classFile{entry: entry, path: entry.Name()}
+func (t *targets) addEntry(entry classpath.Entry, versioned *classpath.Source, module string) {
+	file := classFile{entry: entry, path: strings.TrimSuffix(entry.Name(), "/"), module: module}
 	for _, root := range [...]string{"BOOT-INF/classes/", "WEB-INF/classes/"} {
 		file.path = strings.TrimPrefix(file.path, root)
 	}

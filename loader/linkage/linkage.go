@@ -2,17 +2,15 @@
 //
 // [Check] loads and links every class of every loader and resolves every reference, with
 // the code that the VM uses. It then follows calls from the application's own classes, to
-// tell the faults that matter from the many that any set of libraries has.
+// tell the faults that matter from the many that any set of libraries has. [Rules] draw that line.
 package linkage
 
 import (
 	"context"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
+	"github.com/gojvm/gojvm/loader/internal/graph"
 	"github.com/gojvm/gojvm/loader/osgi"
 )
 
@@ -26,6 +24,8 @@ type Options struct {
 	// Packages, such as "com.example", name the application's classes whichever jars they are in,
 	// subpackages included. If there are any, Own is ignored.
 	Packages []string
+	// Guess looks for the application among the jars if Own has no classes; see Report.Guess.
+	Guess bool
 	// Bundles is the framework, if the loaders are those of bundles.
 	Bundles *osgi.Framework
 	// Progress, if set, is called from many goroutines as the work goes on.
@@ -34,58 +34,63 @@ type Options struct {
 
 // A checker holds the state of one check.
 type checker struct {
+	*graph.Search
 	ctx    context.Context
-	opts   Options
-	system *loader.System
-	done   atomic.Int64
-	total  int
-
-	// Filled while loading, and read-only afterwards.
-	artifacts []*artifact
-	copies    map[string][]*class // every class file, by name
-	classes   []*class            // those that their loaders would define
-	byClass   map[*loader.Class]*class
-	packages  map[string]*artifact // the first holder of each
-
-	graph
 	report Report
+
+	needs       *needs
+	targets     map[targetKey]*target
+	suspects    []*suspect
+	uses        map[useKey]*use
+	probed      map[probeKey]bool
+	probedByAny map[string]bool              // by library
+	adapters    map[*graph.Class]bool        // they use a missing library that their jar tests for
+	occupied    map[string]bool              // packages; see libraryOf
+	reachedIn   map[string][]*graph.Artifact // by package; see reachesRival
 }
 
 // Check examines the classes of all the system's loaders, other than the JDK's own.
 // Since that loads every one, the system should not be one that a VM is using.
 // The error is the context's, or says that Options.Packages matches nothing.
 func Check(ctx context.Context, system *loader.System, opts Options) (*Report, error) {
-	c := &checker{ctx: ctx, opts: opts, system: system}
-	if err := c.load(); err != nil {
+	g, err := graph.Build(ctx, system, graph.Options{Own: opts.Own, Packages: opts.Packages, Guess: opts.Guess, Progress: opts.Progress})
+	if err != nil {
 		return nil, err
 	}
-	c.each(c.classes, c.scan)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	c.explore()
-	c.reportFaults()
+	c := &checker{Search: g.NewSearch(), ctx: ctx, targets: map[targetKey]*target{}}
+	read := make(chan *needs, 1)
+	go func() { read <- readNeeds(g) }()
+	c.FromApplication()
+	c.needs = <-read
+
+	c.findSuspects()
+	c.reportSuspects()
 	c.reportServices()
-	c.reportBundles()
+	c.reportSignatures()
+	c.reportBundles(opts.Bundles)
 	c.reportDuplicates()
-	c.report.Classes = len(c.classes)
+	c.report.Classes, c.report.Guess, c.report.Unreadable = len(g.Classes), g.Guess, g.Unreadable
+	for _, a := range g.Artifacts {
+		c.report.Artifacts = append(c.report.Artifacts, describe(a))
+	}
 	c.report.sort()
-	return &c.report, nil
+	return &c.report, ctx.Err()
 }
 
-// each does the work for every class, on all cores.
-func (c *checker) each(classes []*class, work func(*class)) {
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		wg.Go(func() {
-			for i := int(next.Add(1) - 1); i < len(classes) && c.ctx.Err() == nil; i = int(next.Add(1) - 1) {
-				work(classes[i])
-				if c.opts.Progress != nil {
-					c.opts.Progress(int(c.done.Add(1)), c.total)
-				}
-			}
-		})
-	}
-	wg.Wait()
+func (c *checker) add(f Finding, rule string) {
+	c.report.Findings = append(c.report.Findings, ruleNamed(rule).judge(f))
 }
+
+func describe(a *graph.Artifact) Artifact {
+	return Artifact{Location: a.Source.Location(), Coordinates: a.Coordinates.String(), Loader: a.Loader.Name()}
+}
+
+// tellApart names two artifacts, in full if their short names are the same.
+func tellApart(a, b *graph.Artifact) (string, string) {
+	if a.String() == b.String() {
+		return a.Source.Location(), b.Source.Location()
+	}
+	return a.String(), b.String()
+}
+
+func binary(name string) string { return graph.Binary(name) }

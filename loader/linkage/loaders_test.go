@@ -83,7 +83,7 @@ func TestBundles(t *testing.T) {
 	assert.Empty(t, checkBundles(t, tokenBundles(t, classes, nil, "api,model")).Findings)
 	optional := checkBundles(t, tokenBundles(t, classes, filesOf(caller("app/Extra", "gone/Dep.run")), `api,model,other;gone;version="[1,2)";resolution:=optional`))
 	require.Len(t, optional.Findings, 1)
-	assert.Contains(t, optional.Findings[0].Excuse, "imports the package as optional")
+	assert.Contains(t, optional.Findings[0].Excuse, "declares that dependency optional")
 	for _, c := range []struct {
 		content              testjdk.Files
 		imports, kind, cause string

@@ -65,7 +65,7 @@ func TestBaselineSurvivesMovedCodeAndNewJars(t *testing.T) {
 
 func TestBadBaselines(t *testing.T) {
 	for data, message := range map[string]string{
-		``: "not a baseline", `{"version": 2}`: "format version 2", `{"version": 1, "accepted": [{"target": "a.B"}]}`: "entry 1",
+		``: "not a baseline", `{"version": 3}`: "format version 3", `{"version": 1, "accepted": [{"target": "a.B"}]}`: "entry 1",
 	} {
 		_, err := linkage.ParseBaseline([]byte(data))
 		assert.ErrorContains(t, err, message)

@@ -37,9 +37,26 @@ func (a Artifact) String() string {
 	return a.Location + " (" + a.Coordinates + ")"
 }
 
-// WriteText writes the errors for people to read, grouped by cause, and then a summary.
-// Of each cause it shows the first few findings, and it only counts warnings, unless all is set.
+// A Detail says how much [Report.Print] shows.
+type Detail int
+
+// The levels of detail.
+const (
+	Errors     Detail = iota // the first few errors of each cause; warnings are only counted
+	Causes                   // also each cause of warnings, with an example if the application reaches one
+	Everything               // every finding, with nothing shortened
+)
+
+// WriteText is Print with Errors or, if all is set, Everything.
 func (r *Report) WriteText(w io.Writer, all bool) error {
+	if all {
+		return r.Print(w, Everything)
+	}
+	return r.Print(w, Errors)
+}
+
+// Print writes the findings for people to read, grouped by cause, and then a summary.
+func (r *Report) Print(w io.Writer, detail Detail) error {
 	out := bufio.NewWriter(w)
 	line := func(indent, text string) {
 		for part := range strings.SplitSeq(text, "\n") {
@@ -47,28 +64,60 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 			indent = strings.Repeat(" ", max(len(indent), 4))
 		}
 	}
-	for rest := r.Findings; len(rest) > 0 && (all || rest[0].Severity == Error); {
+	for _, change := range r.Changes {
+		line("changed: ", printable.String(change.String()))
+	}
+	gap := len(r.Changes) > 0
+	for rest := r.Findings; len(rest) > 0 && (detail > Errors || rest[0].Severity == Error); {
 		n := 1
 		for n < len(rest) && rest[n].Severity == rest[0].Severity && rest[n].Cause == rest[0].Cause {
 			n++
 		}
-		line(string(rest[0].Severity)+": ", rest[0].Cause)
-		for i := range rest[:n] {
-			if i == findingsPerCause && !all {
-				line("  ", fmt.Sprintf("and %d more with this cause", n-i))
-				break
-			}
-			rest[i].writeText(line, all)
+		if gap {
+			fmt.Fprintln(out)
 		}
+		gap = writeCause(line, rest[:n], detail)
+		if rest = rest[n:]; !gap && (len(rest) == 0 || !isBrief(&rest[0], detail)) {
+			gap = true
+		}
+	}
+	if gap {
 		fmt.Fprintln(out)
-		rest = rest[n:]
 	}
 	fmt.Fprintf(out, "%s checked: %s, %s", plural(r.Classes, "class"), plural(r.Count(Error), "error"), plural(r.Count(Warning), "warning"))
-	if r.Accepted > 0 {
-		fmt.Fprintf(out, ", %d accepted by the baseline", r.Accepted)
+	for i, n := range []int{r.Accepted, r.Unchanged, r.Filtered} {
+		if n > 0 {
+			fmt.Fprintf(out, ", %d %s", n, [...]string{"accepted by the baseline", "not new", "filtered out"}[i])
+		}
 	}
 	fmt.Fprintln(out)
 	return out.Flush()
+}
+
+// isBrief reports whether a cause, whose surest finding is given, gets just one line.
+func isBrief(first *Finding, detail Detail) bool {
+	const leastHarmful = 6 // the rank from which a warning needs no look
+	return detail < Everything && first.Severity == Warning && ruleNamed(first.Rule).rank >= leastHarmful
+}
+
+// writeCause writes findings with one cause, and reports whether that took more than a line.
+func writeCause(line func(indent, text string), group []Finding, detail Detail) bool {
+	first, shown := &group[0], findingsPerCause
+	if isBrief(first, detail) {
+		line("warning: ", fmt.Sprintf("%s (%s; %s: %s)", first.Cause, plural(len(group), "finding"), first.Rule, first.Excuse))
+		return false
+	}
+	if line(string(first.Severity)+": ", first.Cause); first.Severity == Warning {
+		shown = 1
+	}
+	for i := range group {
+		if i == shown && detail < Everything {
+			line("  ", fmt.Sprintf("and %d more with this cause", len(group)-i))
+			break
+		}
+		group[i].writeText(line, detail == Everything)
+	}
+	return true
 }
 
 func (f *Finding) writeText(line func(indent, text string), all bool) {
@@ -81,6 +130,7 @@ func (f *Finding) writeText(line func(indent, text string), all bool) {
 		detail("hidden", f.From)
 		shown := f.Duplicates[:min(duplicatesShown, len(f.Duplicates))]
 		detail("such as", strings.Join(shown, ", "))
+		detail("rule", f.Rule+": "+f.Excuse)
 		return
 	}
 	if f.Error == BundleException { // whose message has several lines, with its names already made safe
@@ -107,9 +157,10 @@ func (f *Finding) writeText(line func(indent, text string), all bool) {
 	if f.Hint != "" {
 		detail("hint", f.Hint)
 	}
-	if f.Excuse != "" {
-		detail("excused", f.Excuse)
+	for _, change := range f.Changes {
+		detail("changed", change)
 	}
+	detail("rule", strings.TrimSuffix(f.Rule+": "+f.Excuse, ": "))
 }
 
 // WriteJSON writes every finding, warnings too, as one JSON object a line.

@@ -116,7 +116,7 @@ func compileUpgrades(t *testing.T) (built, deployed testjdk.Files) {
 		before[fmt.Sprintf("app%d/Main.java", i)] = fmt.Sprintf(
 			"package app%[1]d; import lib%[1]d.*; import dep%[1]d.*; public class Main { public static void main(String[] args) { %s } %s }",
 			i, strings.ReplaceAll(u.main, "DEP", fmt.Sprint("dep", i)), u.members)
-		before[fmt.Sprintf("app%d/ConditionalOnClass.java", i)] = fmt.Sprintf("package app%d; @interface ConditionalOnClass { Class<?>[] value(); }", i)
+		before[fmt.Sprintf("app%d/ConditionalOnClass.java", i)] = fmt.Sprintf("package app%d; import java.lang.annotation.*; @Retention(RetentionPolicy.RUNTIME) @interface ConditionalOnClass { Class<?>[] value(); }", i)
 	}
 	return compile(t, before), compile(t, after)
 }

@@ -1,99 +1,67 @@
-package linkage
+package graph
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/loader"
 )
-
-// A doubt is a set of reasons why a fault on some path through the code may do no harm.
-type doubt uint16
-
-const (
-	conditional doubt = 1 << iota // the path takes a branch in a library
-	switched                      // it hangs on a static flag or a handler, as optional features do
-	guessed                       // it rests on a guess at what reflection does
-	unmet                         // it is in a configuration that Spring skips, for want of a class
-
-	// The path runs inside a handler for:
-	catchesLinkage
-	catchesNoClassDef
-	catchesFormat
-	catchesVersion
-	catchesVerify
-	catchesIncompatible
-	catchesNoMethod
-	catchesNoField
-	catchesAccess
-	catchesAbstract
-	catchesInstantiation
-
-	optional         = conditional | switched
-	reflective       = conditional | guessed
-	uncertain        = optional | guessed
-	catchesAnyChange = catchesIncompatible | catchesNoMethod | catchesNoField | catchesAccess | catchesAbstract | catchesInstantiation
-	catchesAll       = catchesLinkage | catchesNoClassDef | catchesFormat | catchesVersion | catchesVerify | catchesAnyChange
-	skipped          = unmet | uncertain | catchesAll // nothing that is not run can throw
-)
-
-// catching returns the bit of an error, and the bits of all that a handler for it catches.
-func catching(kind string) (itself, all doubt) {
-	for _, e := range [...]struct {
-		kind          string
-		bit, subtypes doubt
-	}{
-		{loader.LinkageError, catchesLinkage, catchesAll},
-		{loader.NoClassDefFoundError, catchesNoClassDef, 0},
-		{loader.ClassFormatError, catchesFormat, catchesVersion},
-		{loader.UnsupportedClassVersionError, catchesVersion, 0},
-		{loader.VerifyError, catchesVerify, 0},
-		{loader.IncompatibleClassChangeError, catchesIncompatible, catchesAnyChange},
-		{loader.NoSuchMethodError, catchesNoMethod, 0},
-		{loader.NoSuchFieldError, catchesNoField, 0},
-		{loader.IllegalAccessError, catchesAccess, 0},
-		{loader.AbstractMethodError, catchesAbstract, 0},
-		{loader.InstantiationError, catchesInstantiation, 0},
-	} {
-		if e.kind == kind {
-			return e.bit, e.bit | e.subtypes
-		}
-	}
-	if kind == loader.ClassCircularityError || kind == bootstrapMethodError {
-		return catchesLinkage, 0
-	}
-	return 0, 0
-}
-
-func (d doubt) catches(kind string) bool {
-	bit, _ := catching(kind)
-	return d&bit != 0
-}
 
 // A guard is the range of an exception handler that catches linkage errors.
 type guard struct {
 	start, end int
-	catches    doubt
+	catches    Doubt
 	// A handler for Throwable is no sign that the errors of everything it calls are
 	// expected, so it excuses only the instructions that it covers itself.
 	blanket bool
+	// The range is that of the handler's own code, which runs when a look-up has failed.
+	fallback bool
 }
 
 func guardsOf(code *classfile.Code, pool *classfile.Pool) (guards []guard) {
 	for i := range code.NumHandlers() {
 		h := code.Handler(i)
 		name := pool.ClassName(h.CatchType)
+		if isLookupFailure(name) {
+			guards = append(guards, guard{start: h.Target, end: handlerEnd(code, h), fallback: true})
+		}
 		if name == "java/lang/Throwable" || name == "java/lang/Error" {
 			if !rethrows(code, h.Target) {
-				guards = append(guards, guard{h.Start, h.End, catchesAll, true})
+				guards = append(guards, guard{h.Start, h.End, catchesAll, true, false})
 			}
 		} else if strings.HasSuffix(name, "Error") {
 			if _, all := catching(classfile.BinaryName(name)); all != 0 {
-				guards = append(guards, guard{h.Start, h.End, all, false})
+				guards = append(guards, guard{h.Start, h.End, all, false, false})
 			}
 		}
 	}
 	return guards
+}
+
+func isLookupFailure(exception string) bool {
+	name, inJDK := strings.CutPrefix(exception, "java/lang/")
+	return inJDK && slices.Contains([]string{
+		"ClassNotFoundException", "NoSuchMethodException", "NoSuchFieldException", "ReflectiveOperationException",
+		"NoClassDefFoundError", "NoSuchMethodError", "NoSuchFieldError", "LinkageError",
+	}, name)
+}
+
+// handlerEnd returns where a handler's own code ends: where the guarded block jumps to or, if that returns, at the first exit.
+func handlerEnd(code *classfile.Code, h classfile.Handler) int {
+	var in classfile.Instruction
+	if in.Decode(code.Bytecode, h.End) == nil && in.Op == classfile.OpGoto && in.Target > h.Target {
+		return in.Target
+	}
+	const patience = 200 // instructions
+	pc, furthest := h.Target, h.Target
+	for n := 0; n < patience && in.Decode(code.Bytecode, pc) == nil; n++ {
+		if pc = in.Next(); in.Op.Format() == classfile.FormatBranch && in.Op != classfile.OpGoto {
+			furthest = max(furthest, in.Target)
+		} else if !in.Op.FallsThrough() && pc > furthest {
+			break
+		}
+	}
+	return pc
 }
 
 // rethrows reports whether the code from pc on ends in a throw, when it takes every jump and no branch.
@@ -126,21 +94,23 @@ type flow struct {
 	guards []guard
 	// An instruction before these offsets can be jumped over: by any branch, or by one on a static flag.
 	skippable, switchable int
-	always                doubt // holds for the rest of the method, as after an early return
+	always                Doubt // holds for the rest of the method, as after an early return
 	sinceFlag             int   // instructions since a static flag was read
 }
 
 // at returns the doubts about an instruction that hold for what it calls, and those that hold for itself alone.
-func (f *flow) at(pc int) (passed, local doubt) {
+func (f *flow) at(pc int) (passed, local Doubt) {
 	passed = f.always
 	if pc < f.skippable {
-		passed |= conditional
+		passed |= Conditional
 	}
 	if pc < f.switchable {
 		passed |= optional
 	}
 	for _, g := range f.guards {
-		if g.start <= pc && pc < g.end {
+		if g.start <= pc && pc < g.end && g.fallback {
+			passed |= optional | Fallback
+		} else if g.start <= pc && pc < g.end {
 			passed |= optional
 			if local |= g.catches; !g.blanket {
 				passed |= g.catches
@@ -161,8 +131,8 @@ func (f *flow) pass(in *classfile.Instruction, pool *classfile.Pool) {
 			f.sinceFlag = 0
 		}
 	case in.Op >= classfile.OpIreturn && in.Op <= classfile.OpReturn:
-		if f.always |= conditional; in.PC < f.switchable {
-			f.always |= switched
+		if f.always |= Conditional; in.PC < f.switchable {
+			f.always |= Switched
 		}
 	case format == classfile.FormatBranch || format == classfile.FormatBranch4 || in.NumCases() > 0:
 		end := in.Target

@@ -1,25 +1,17 @@
-package linkage
+package graph
 
 import (
+	"slices"
 	"strings"
 
 	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/loader"
 )
 
-// A fault is an instruction that fails to link.
-type fault struct {
-	in    *node
-	pc    int
-	doubt doubt
-	err   *loader.Error
-	named string // the class that the instruction names; err may be about a supertype of it
-}
-
 // A scanner resolves the references of one class, and records its faults and its edges of the graph.
 type scanner struct {
-	*checker
-	class     *class
+	*Graph
+	class     *Class
 	pool      *loader.Pool
 	constants *cf.Pool
 	methods   []resolvedMethod // by constant, since most are used many times
@@ -27,9 +19,9 @@ type scanner struct {
 	expanding map[int]bool // the dynamic constants met so far
 
 	// The instruction at hand.
-	node          *node
+	node          *Node
 	pc            int
-	passed, local doubt
+	passed, local Doubt
 }
 
 type resolvedMethod struct {
@@ -37,33 +29,50 @@ type resolvedMethod struct {
 	method *loader.Method
 }
 
-func (c *checker) scan(k *class) {
-	if k.loaded == nil {
+func (g *Graph) scan(k *Class) {
+	if k.Loaded == nil {
+		g.scanUnloadable(k)
 		return
 	}
-	k.doubt = c.classConditions(k)
-	if err := k.loaded.Link(c.ctx); err != nil {
-		k.err = asLoaderError(err)
+	k.doubt = g.conditions(k, k.Loaded.File().AttributeTable)
+	if err := k.Loaded.Link(g.ctx); err != nil {
+		k.Err = AsLoaderError(err)
 	}
-	file := k.loaded.File()
-	s := &scanner{checker: c, class: k, pool: k.loaded.Pool(), constants: file.Pool, methods: make([]resolvedMethod, file.Pool.Len())}
+	file := k.Loaded.File()
+	s := &scanner{Graph: g, class: k, pool: k.Loaded.Pool(), constants: file.Pool, methods: make([]resolvedMethod, file.Pool.Len())}
 	s.bootstrap, _ = file.BootstrapMethods() // the format check has refused a malformed one
-	for i := range k.methods {
-		s.node = &k.methods[i]
-		code, _ := s.node.method.Member().Code()
+	s.use(k.Loaded.Super())
+	for _, face := range k.Loaded.Interfaces() {
+		s.use(face)
+	}
+	for i := range k.Methods {
+		s.node = &k.Methods[i]
+		code, _ := s.node.Method.Member().Code()
 		f := flow{guards: guardsOf(&code, file.Pool), sinceFlag: len(code.Bytecode)}
-		f.always = c.conditions(k, s.node.method.Member().AttributeTable)
+		f.always = g.conditions(k, s.node.Method.Member().AttributeTable)
 		var in cf.Instruction
 		for s.pc = 0; s.pc < len(code.Bytecode) && in.Decode(code.Bytecode, s.pc) == nil; s.pc = in.Next() {
 			if in.Op >= cf.OpGetstatic || in.Op == cf.OpLdc || in.Op == cf.OpLdcW || in.Op == cf.OpLdc2W {
 				s.passed, s.local = f.at(s.pc)
-				if k.role == own && s.passed&switched == 0 {
-					s.passed &^= conditional // the application is taken to use all its code
-				}
 				s.instruction(&in)
 			}
 			f.pass(&in, file.Pool)
 		}
+	}
+}
+
+// scanUnloadable reads the conditions of a class that does not load, since frameworks read them from its bytes.
+func (g *Graph) scanUnloadable(k *Class) {
+	data, _ := k.Entry.Read() // it has been read once
+	if file, err := cf.Parse(data); err == nil {
+		k.doubt = g.conditions(k, file.AttributeTable)
+	}
+}
+
+// use records that the class refers to another.
+func (s *scanner) use(target *loader.Class) {
+	if k := s.byClass[target]; k != nil && k.Home != s.class.Home && !slices.Contains(s.class.uses, k.Home) {
+		s.class.uses = append(s.class.uses, k.Home)
 	}
 }
 
@@ -76,7 +85,7 @@ func (s *scanner) instruction(in *cf.Instruction) {
 	case cf.OpNew:
 		s.create(in.Index)
 	case cf.OpCheckcast, cf.OpInstanceof:
-		s.passed, s.local = s.passed|conditional, s.local|conditional // null gets by unresolved
+		s.passed, s.local = s.passed|Conditional, s.local|Conditional // null gets by unresolved
 		s.resolveClass(in.Index)
 	case cf.OpAnewarray, cf.OpMultianewarray:
 		s.resolveClass(in.Index)
@@ -85,8 +94,8 @@ func (s *scanner) instruction(in *cf.Instruction) {
 	}
 }
 
-func (s *scanner) edgeTo(to *node, extra doubt) {
-	s.node.edges = append(s.node.edges, edge{to: to, pc: uint16(s.pc), doubt: s.passed | extra})
+func (s *scanner) edgeTo(to *Node, extra Doubt) {
+	s.node.Edges = append(s.node.Edges, Edge{to, uint16(s.pc), s.passed, extra})
 }
 
 // failed records a fault if there is one. The class named is the one that the instruction mentions.
@@ -94,37 +103,38 @@ func (s *scanner) failed(err error, named string) bool {
 	if err == nil {
 		return false
 	}
-	failure := asLoaderError(err)
+	failure := AsLoaderError(err)
 	if t := cf.TypeOfClass(named); t.Dimensions() > 0 {
 		named = t[t.Dimensions():].ClassName()
 	}
-	if broken := s.locate(s.class.home.loader, named); broken != nil && broken.visible && broken.loaded == nil {
-		// The fault is that class's, and is reported there. Only the application is also told where it meets it.
-		s.node.edges = append(s.node.edges, edge{to: &broken.resolved, pc: uint16(s.pc), doubt: s.passed | s.local&catchesAll})
-		if s.class.role != own || broken.role == own {
-			return true
-		}
+	broken := s.visible(s.class.Home.Loader, named)
+	if broken != nil && broken.Loaded == nil {
+		s.edgeTo(&broken.Resolved, s.local&catchesAll)
+	} else {
+		broken = nil
 	}
-	s.class.faults = append(s.class.faults, fault{s.node, s.pc, s.local, failure, named})
+	s.class.Faults = append(s.class.Faults, Fault{s.node, s.pc, failure, named, broken, s.local})
 	return true
 }
 
 func (s *scanner) resolveClass(index int) *loader.Class {
 	target, err := s.pool.Class(s.ctx, index)
-	s.failed(err, s.constants.ClassName(index))
+	if !s.failed(err, s.constants.ClassName(index)) {
+		s.use(target)
+	}
 	return target
 }
 
 // initialize records that the instruction links and initializes a class.
-func (s *scanner) initialize(target *loader.Class) *class {
+func (s *scanner) initialize(target *loader.Class) *Class {
 	k := s.byClass[target]
 	if k == nil || k == s.class {
 		return k
 	}
-	s.edgeTo(&k.initialized, s.local&catchesAll)
-	if s.class.role == own && k.role != own {
+	s.edgeTo(&k.Initialized, s.local&catchesAll)
+	if k.Home != s.class.Home {
 		if err := target.Link(s.ctx); err != nil {
-			s.class.faults = append(s.class.faults, fault{s.node, s.pc, s.local, asLoaderError(err), k.name})
+			s.class.Faults = append(s.class.Faults, Fault{s.node, s.pc, AsLoaderError(err), k.Name, k, s.local})
 		}
 	}
 	return k
@@ -136,7 +146,7 @@ func (s *scanner) create(index int) {
 		return
 	}
 	if k := s.initialize(target); k != nil {
-		s.edgeTo(&k.created, 0)
+		s.edgeTo(&k.Created, 0)
 	}
 }
 
@@ -149,9 +159,9 @@ func (s *scanner) owner(index int) *loader.Class {
 // memberFailed is failed for the errors of a member. One that is not found may well be that of an assumed class.
 func (s *scanner) memberFailed(err error, owner *loader.Class) bool {
 	if err != nil {
-		e := asLoaderError(err)
+		e := AsLoaderError(err)
 		assumed := owner.IsAssumed() || len(owner.Assumptions()) > 0 && e.Member != "<init>" ||
-			s.system.JDK() == nil && (owner.IsArray() || isObjectMethod(e.Member))
+			s.System.JDK() == nil && (owner.IsArray() || IsObjectMethod(e.Member))
 		if assumed && (e.Kind == loader.NoSuchMethodError || e.Kind == loader.NoSuchFieldError) {
 			return true
 		}
@@ -159,20 +169,12 @@ func (s *scanner) memberFailed(err error, owner *loader.Class) bool {
 	return s.failed(err, owner.Name())
 }
 
-func isObjectMethod(name string) bool {
-	switch name {
-	case "equals", "hashCode", "toString", "getClass", "clone", "finalize", "wait", "notify", "notifyAll":
-		return true
-	}
-	return false
-}
-
 func (s *scanner) field(index int, op cf.Opcode) {
 	owner := s.owner(index)
 	if owner == nil {
 		return
 	}
-	if f, err := s.pool.Field(s.ctx, index, op, s.node.method); !s.memberFailed(err, owner) && f.IsStatic() {
+	if f, err := s.pool.Field(s.ctx, index, op, s.node.Method); !s.memberFailed(err, owner) && f.IsStatic() {
 		s.initialize(f.Class())
 	}
 }
@@ -195,24 +197,33 @@ func (s *scanner) call(index int, op cf.Opcode) {
 	case m.IsSignaturePolymorphic():
 		s.methodType(s.constants.MemberRef(index).Descriptor)
 	case op == cf.OpInvokeinterface || op == cf.OpInvokevirtual && !m.Flags().Has(cf.AccPrivate|cf.AccFinal):
-		s.node.calls = append(s.node.calls, site{callee{owner, m, op == cf.OpInvokeinterface}, uint16(s.pc), s.passed, s.local})
+		s.site(Callee{Owner: owner, Method: m, OnInterface: op == cf.OpInvokeinterface})
 	case k != nil:
 		if op == cf.OpInvokestatic {
 			s.initialize(m.Class())
 		}
-		s.edgeTo(&k.methods[m.Index()], 0)
-	case owner.Name() == "java/sql/DriverManager":
-		s.node.mentions = append(s.node.mentions, mention{"java/sql/Driver", uint16(s.pc), s.passed})
+		s.edgeTo(&k.Methods[m.Index()], 0)
+	default:
+		for _, service := range s.services[owner.Package()] {
+			s.mention(service, nil)
+		}
+		if s.opts.JDKCalls {
+			s.site(Callee{Owner: owner, Method: m, Direct: true})
+		}
 	}
+}
+
+func (s *scanner) site(c Callee) {
+	s.node.Sites = append(s.node.Sites, Site{c, uint16(s.pc), s.passed, s.local})
 }
 
 // methodType resolves the classes of a descriptor, as a MethodType constant does.
 func (s *scanner) methodType(descriptor string) {
 	need := func(t cf.Type) {
 		if t.IsReference() {
-			target, err := s.class.loaded.Need(s.ctx, t.ClassName())
+			target, err := s.class.Loaded.Need(s.ctx, t.ClassName())
 			if err == nil {
-				err = s.class.loaded.CheckAccess(target)
+				err = s.class.Loaded.CheckAccess(target)
 			}
 			s.failed(err, t.ClassName())
 		}
@@ -241,11 +252,13 @@ func (s *scanner) constant(index int) {
 }
 
 // mention records a class that code names without using it, and so may use by reflection or as a service.
-func (s *scanner) mention(name string, k *class) {
+func (s *scanner) mention(name string, k *Class) {
 	if k != nil && k != s.class {
-		s.edgeTo(&k.reflected, reflective)
+		s.edgeTo(&k.Reflected, reflective)
 	}
-	s.node.mentions = append(s.node.mentions, mention{name, uint16(s.pc), s.passed})
+	if x := s.indexes[name]; x != nil {
+		s.node.mentions = append(s.node.mentions, mention{x, uint16(s.pc), s.passed})
+	}
 }
 
 func (s *scanner) text(text string) {
@@ -257,21 +270,27 @@ func (s *scanner) text(text string) {
 		s.mention(cf.InternalName(text[len(servicesFolder):]), nil)
 	case len(text) <= longestName && strings.Contains(text, ".") && !strings.ContainsAny(text, " /:"):
 		name := cf.InternalName(text)
-		if k := s.locate(s.class.home.loader, name); k != nil && k.visible {
+		if k := s.visible(s.class.Home.Loader, name); k != nil {
 			s.mention(name, k)
-		} else if s.class.role == own {
-			s.class.probes = append(s.class.probes, name)
+		} else if s.indexes[name] != nil && s.class.Home.Loader.Locate(s.ctx, name) != nil { // one of the JDK's services
+			s.mention(name, nil)
+		} else if looksLikeClass(name) && len(s.Copies[name]) == 0 {
+			s.class.Probes = append(s.class.Probes, name)
 		}
 	}
+}
+
+// looksLikeClass goes by convention: a class's simple name starts with a capital.
+func looksLikeClass(name string) bool {
+	simple := name[strings.LastIndexByte(name, '/')+1:]
+	return simple != "" && simple[0] >= 'A' && simple[0] <= 'Z'
 }
 
 func (s *scanner) handle(h cf.MethodHandle) {
 	// Making a handle resolves its member, but is no proof that it is ever called.
 	passed := s.passed
 	defer func() { s.passed = passed }()
-	if s.class.role != own {
-		s.passed |= conditional
-	}
+	s.passed |= Conditional
 	switch h.Kind {
 	case cf.RefGetField, cf.RefPutField:
 		s.field(h.RefIndex, cf.OpGetfield)
@@ -319,17 +338,18 @@ func (s *scanner) dynamic(index int) {
 }
 
 func (s *scanner) lambda(d cf.Dynamic) {
-	face, err := s.class.loaded.Need(s.ctx, cf.ReturnType(d.Descriptor).ClassName())
+	face, err := s.class.Loaded.Need(s.ctx, cf.ReturnType(d.Descriptor).ClassName())
 	switch {
 	case err != nil || s.byClass[face] == nil: // the JDK's functional interfaces stay so
 	case face.IsInterface():
-		s.node.lambdas = append(s.node.lambdas, &lambda{face, d.Name, s.node, s.pc, s.passed})
+		s.node.lambdas = append(s.node.lambdas, &Lambda{face, s.node, s.pc, d.Name})
 	default:
 		s.failed(&loader.Error{
-			Kind: bootstrapMethodError, Class: s.class.name, Target: face.Name(),
+			Kind: BootstrapMethodError, Class: s.class.Name, Target: face.Name(),
 			Message: "java.lang.invoke.LambdaConversionException: " + face.String() + " is not an interface",
 		}, face.Name())
 	}
 }
 
-const bootstrapMethodError = "java.lang.BootstrapMethodError"
+// BootstrapMethodError is the kind of a fault in linking a lambda.
+const BootstrapMethodError = "java.lang.BootstrapMethodError"
