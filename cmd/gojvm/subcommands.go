@@ -34,6 +34,7 @@ func subcommands() map[string]func() *cobra.Command {
 		"modules":  modulesCommand,
 		"watch":    watchCommand,
 		"which":    whichCommand,
+		"why":      whyCommand,
 	}
 }
 
