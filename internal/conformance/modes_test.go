@@ -35,6 +35,9 @@ func usualModes(group string) []mode {
 	if group == "compiled" {
 		return []mode{mixed, compiled, exiting, collecting}
 	}
+	if *emulated {
+		return []mode{compiled}
+	}
 	return []mode{mixed, compiled}
 }
 

@@ -69,7 +69,11 @@ func (p program) run(t *testing.T, jdk testjdk.JDK, vm, classes string) testjdk.
 }
 
 func (p program) runIn(t *testing.T, m mode, jdk testjdk.JDK, vm, classes string) testjdk.Result {
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	limit := 3 * time.Minute
+	if *emulated {
+		limit *= 5
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, vm, slices.Concat(m.flags, p.words("flags"), []string{"-cp", classes, p.name}, p.words("args"))...)
 	command.Dir = t.TempDir()
@@ -99,6 +103,9 @@ func programsIn(t *testing.T, dir string, release int) (programs []program, sour
 }
 
 func buildGojvm(t *testing.T) string {
+	if *emulated {
+		return buildEmulated(t)
+	}
 	gojvm := filepath.Join(t.TempDir(), "gojvm")
 	output, err := exec.Command("go", "build", "-o", gojvm, "../../cmd/gojvm").CombinedOutput()
 	require.NoError(t, err, "%s", output)

@@ -46,7 +46,7 @@ type Context struct {
 	// Epoch is what the function of that name gives, and zero while the collector marks.
 	Epoch uint32
 
-	// Enter sets the stack pointer to SP, and jumps to Resume. To call Go, the code saves its
+	// Enter sets the code's stack pointer to SP, and jumps to Resume. To call Go, the code saves its
 	// stack pointer in SP, sets Request, restores the Go registers and jumps to ServeAddress.
 	SP, Resume                      uintptr
 	GoSP, GoFramePointer, GoLinkage uintptr

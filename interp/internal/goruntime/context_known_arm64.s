@@ -4,7 +4,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// Generated code finds its context in R26, and leaves g alone.
+// Generated code finds its context in R26, and has its stack pointer in R25. It leaves RSP, g and R29 alone.
 
 TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD  c+0(FP), R26
@@ -30,6 +30,7 @@ TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-8
 	MOVWU Context_changes(R26), R1
 	CMP   R1, R0
 	BNE   stale
+	DMB   $0xa // as StoreFence, for the objects that natives have filled in
 	JMP   ·resume(SB)
 
 stale:
@@ -40,13 +41,9 @@ stale:
 
 TEXT ·resume(SB), NOSPLIT|NOFRAME, $0-8
 	MOVD c+0(FP), R26
-	MOVD RSP, R0
-	MOVD R0, Context_GoSP(R26)
-	MOVD R29, Context_GoFramePointer(R26)
 	MOVD R30, Context_GoLinkage(R26)
 	MOVD Context_Resume(R26), R17
-	MOVD Context_SP(R26), R0
-	MOVD R0, RSP
+	MOVD Context_SP(R26), R25
 	JMP  (R17)
 
 TEXT ·serve(SB), NOSPLIT, $16-8

@@ -1,6 +1,9 @@
-//go:build !amd64 && !arm64
+//go:build !arm64
 
 package goruntime
 
-// StoreFence has nothing to do where no VM runs.
+// ReordersStores says that other threads may see a thread's stores in another order.
+const ReordersStores = false
+
+// StoreFence makes earlier stores visible before later ones, which on amd64 they always are.
 func StoreFence() {}

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -49,8 +50,11 @@ func (f *Field) Int(o *Object) int32 { return f.Get(o).Int() }
 //go:norace
 func (f *Field) Flag(o *Object) bool { return *(*bool)(o.At(f.Offset)) }
 
-// SetRef writes a reference field.
-func (f *Field) SetRef(o, v *Object) { f.Set(o, Ref(v)) }
+// SetRef writes a reference field. A thread that finds v there sees what this one has put in it.
+func (f *Field) SetRef(o, v *Object) {
+	goruntime.StoreFence()
+	f.Set(o, Ref(v))
+}
 
 // A Typed reads and writes a plain instance field with no look at its kind, which T must match.
 type Typed[T Element] struct{ offset uintptr }

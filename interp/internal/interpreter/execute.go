@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/gojvm/gojvm/interp/internal/code"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/interp/internal/stack"
@@ -39,9 +40,12 @@ type SlowPaths interface {
 // made of labels, because either a shared step or a for statement costs one more
 // jump for every instruction.
 //
+// Natives fill in objects with no constructor, so each way from Go into the loop has a fence.
+//
 //go:norace
 //go:nocheckptr
 func Run(s *stack.Stack, slowPaths SlowPaths) error {
+	goruntime.StoreFence()
 	f, top := s.Registers, s.Top
 	in := top.In
 	var callee *heap.Method
@@ -575,6 +579,11 @@ dispatch:
 		in = in.Next()
 
 	case ir.Return:
+		if goruntime.ReordersStores && top.Code.IsConstructor { // for its final fields (JLS §17.5)
+			s.Registers, s.Top = f, top
+			goruntime.StoreFence()
+			f, top = s.Registers, s.Top
+		}
 		top = top.Below()
 		in = top.In
 		f = f.Caller(in.A)
@@ -1098,6 +1107,7 @@ resume:
 	if err != nil {
 		return err
 	}
+	goruntime.StoreFence()
 	f, top = s.Registers, s.Top
 	in = top.In
 	goto dispatch

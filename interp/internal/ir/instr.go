@@ -116,6 +116,8 @@ type Body struct {
 	Handlers  []Handler
 	Thrown    Reg // where a handler expects its exception
 	Hooks     Hooks
+	// IsConstructor says that the final fields must be visible to other threads when it returns.
+	IsConstructor bool
 
 	// A synchronized method holds the monitor of the object in Monitor from
 	// the instruction with index LockedFrom on. Other methods have -1.

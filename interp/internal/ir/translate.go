@@ -364,7 +364,7 @@ func (t *Translator) link() Body {
 	}
 	body := Body{
 		Entry: &instrs[0], Instrs: instrs, FrameSize: uintptr(t.frameSlots()) * slotSize,
-		Thrown: t.stackReg(0), Monitor: t.monitor, LockedFrom: -1, Hooks: t.Hooks,
+		Thrown: t.stackReg(0), Monitor: t.monitor, LockedFrom: -1, Hooks: t.Hooks, IsConstructor: t.method.Name() == "<init>",
 	}
 	if t.locked {
 		body.LockedFrom = t.lockedFrom

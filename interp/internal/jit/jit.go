@@ -5,6 +5,7 @@ package jit
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -16,6 +17,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/ir"
 	"github.com/gojvm/gojvm/interp/internal/jit/amd64"
+	"github.com/gojvm/gojvm/interp/internal/jit/arm64"
 	"github.com/gojvm/gojvm/interp/internal/jit/back"
 	"github.com/gojvm/gojvm/interp/internal/jit/execmem"
 	"github.com/gojvm/gojvm/interp/internal/jit/passes"
@@ -25,7 +27,7 @@ import (
 )
 
 // codeLimit bounds the size of all of a VM's code. Methods that find no room stay interpreted.
-const codeLimit = 128 << 20
+const codeLimit = min(128<<20, arm64.Reach)
 
 // Options say how a VM compiles.
 type Options struct {
@@ -59,6 +61,9 @@ type Compiler struct {
 var checkHost = sync.OnceValues(func() (back.Target, error) {
 	if err := goruntime.Check(); err != nil {
 		return nil, err
+	}
+	if runtime.GOARCH == "arm64" {
+		return arm64.Target{}, arm64.Check()
 	}
 	return amd64.Target{}, amd64.Check()
 })

@@ -16,24 +16,31 @@ const alignment = 32
 
 // A Space is the memory for one VM's code. Any goroutine may use it.
 type Space struct {
-	mu                   sync.Mutex
+	mu sync.Mutex
+	views
+	free []span // in order, and never adjacent
+	used int
+}
+
+// views are the two mappings of one file.
+type views struct {
 	writable, executable []byte
-	free                 []span // in order, and never adjacent
-	used                 int
+	file                 int
+	written              int // where the part that has never held code starts
 }
 
 type span struct{ start, end int }
 
 // New reserves addresses. Memory is taken only as they are written.
 func New(size int) (*Space, error) {
-	writable, executable, err := mapTwice(size)
-	if err != nil {
+	s := &Space{free: []span{{0, size}}}
+	if err := s.open(size); err != nil {
 		return nil, fmt.Errorf("executable memory is refused: %w", err)
 	}
-	return &Space{writable: writable, executable: executable, free: []span{{0, size}}}, nil
+	return s, nil
 }
 
-func (s *Space) base() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(s.executable))) }
+func (v *views) base() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(v.executable))) }
 
 func rounded(size int) int { return (size + alignment - 1) &^ (alignment - 1) }
 
@@ -52,7 +59,7 @@ func (s *Space) Add(size int, link func(address uintptr) []byte) (uintptr, error
 	s.used += rounded(size)
 	address := s.base() + uintptr(start)
 	copy(s.writable[start:start+size], link(address))
-	publish(s.writable, start, start+size, address)
+	s.publish(start, start+size)
 	return address, nil
 }
 
@@ -94,7 +101,6 @@ func (s *Space) Read(address uintptr, size int) []byte {
 func (s *Space) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	unmap(s.writable)
-	unmap(s.executable)
-	s.writable, s.executable, s.free, s.used = nil, nil, nil, 0
+	s.close()
+	s.free, s.used = nil, 0
 }

@@ -1,6 +1,8 @@
-//go:build linux
+//go:build linux && !arm64
 
 package execmem
 
 // flushInstructions has nothing to do where the processor's caches are coherent.
 func flushInstructions(_, _ uintptr) {}
+
+func refetchInstructions() {}

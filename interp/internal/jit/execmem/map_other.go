@@ -4,8 +4,8 @@ package execmem
 
 import "errors"
 
-func mapTwice(int) (writable, executable []byte, err error) { return nil, nil, errors.ErrUnsupported }
+func (*views) open(int) error { return errors.ErrUnsupported }
 
-func unmap([]byte) {}
+func (*views) close() {}
 
-func publish([]byte, int, int, uintptr) {}
+func (*views) publish(_, _ int) {}

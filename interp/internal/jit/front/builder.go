@@ -98,6 +98,7 @@ func (b *builder) takeParameters() {
 
 func (b *builder) takeFrame(instr int) (inputs []ir.Access) {
 	entry := b.flow.BlockOf[instr]
+	b.storesFinal = b.code.IsConstructor // before the loop, perhaps
 	b.order = b.orderFrom(entry)
 	for v := range b.live[instr].All() {
 		inputs = append(inputs, ir.Access{Reg: ir.Reg(v &^ 1), Kind: ir.Kind(".IJFDL"[b.typeAt(entry, v)])})

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/loader"
@@ -70,7 +69,6 @@ func (s *site) lambda(alternative bool) machine.Link {
 		for i := 0; i < len(captured) && err == nil; i++ {
 			c.Fields[i].Set(o, captured[i])
 		}
-		goruntime.StoreFence() // the fields are final
 		return heap.Ref(o), err
 	}}
 }

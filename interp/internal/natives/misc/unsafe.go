@@ -32,9 +32,10 @@ func bindUnsafe(b *machine.Bindings) {
 		bindAccesses(b, name, kind)
 	}
 	bindAccesses(b, "Reference", heap.KindRef)
-	var fence atomic.Int32 // Go has no fence, but an atomic write is one
+	var fence atomic.Int32 // Go has no fence, but an atomic write and read are one
 	b.Leaf("fullFence loadFence storeFence", func(*machine.Thread, machine.Args) heap.Value {
 		fence.Add(1)
+		fence.Load()
 		return heap.Value{}
 	})
 	bindOffsets(b)
