@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/classpath"
@@ -73,18 +70,4 @@ func runBind(cmd *cobra.Command, job bind.Job, javaHome, output string) (err err
 		return err
 	}
 	return replaceFile(output, bytes.NewReader(source), 0o644)
-}
-
-// replaceFile leaves the file as it was if anything fails.
-func replaceFile(name string, content io.Reader, mode os.FileMode) error {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s: the output must be a regular file", name)
-	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	if err := atomic.WriteFile(name, content); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return os.Chmod(name, mode)
 }

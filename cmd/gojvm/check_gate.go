@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/loader/linkage"
@@ -83,26 +81,10 @@ func (g *gate) apply(cmd *cobra.Command, report *linkage.Report, warnings bool) 
 	}
 	report.Accept(baseline)
 	var file bytes.Buffer
-	if err := errors.Join(baseline.Write(&file), replaceFile(g.writeBaseline, &file)); err != nil {
+	if err := errors.Join(baseline.Write(&file), replaceFile(g.writeBaseline, &file, 0o644)); err != nil {
 		return fmt.Errorf("%s is as it was: %w", g.writeBaseline, err)
 	}
 	return nil
-}
-
-// replaceFile writes a whole file or leaves the old one. It keeps a link, and writes to a device as it is.
-func replaceFile(name string, content *bytes.Buffer) error {
-	info, err := os.Stat(name)
-	isNew := err != nil
-	if !isNew && !info.Mode().IsRegular() {
-		return os.WriteFile(name, content.Bytes(), 0o666)
-	}
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	if err := atomic.WriteFile(name, content); err != nil || !isNew {
-		return err
-	}
-	return os.Chmod(name, 0o644)
 }
 
 func (g *gate) counts(f linkage.Finding) bool {

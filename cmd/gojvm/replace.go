@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// replaceFile writes a whole file or leaves the old one. It keeps a link, and writes to a device as it is.
+// A new file gets the mode; an old one keeps its own, and becomes executable if the mode is.
+func replaceFile(name string, content io.Reader, mode os.FileMode) error {
+	if info, err := os.Stat(name); err == nil {
+		if info.IsDir() {
+			return fmt.Errorf("%s: the output must be a regular file", name)
+		}
+		if !info.Mode().IsRegular() {
+			return writeDevice(name, content)
+		}
+		mode = info.Mode().Perm() | mode&0o111
+	}
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		name = target
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(name, content); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return os.Chmod(name, mode)
+}
+
+func writeDevice(name string, content io.Reader) error {
+	device, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(device, content)
+	return errors.Join(err, device.Close())
+}
