@@ -47,7 +47,7 @@ func TestInstructionsDecode(t *testing.T) {
 		"sar ebp, 0x1f":                 func(a *assembler) { a.shift(signed, bits32, rbp, 31) },
 		"call qword ptr [rax]":          func(a *assembler) { a.callIndirect(at(rax, 0)) },
 		"jnbe .-0x2":                    func(a *assembler) { a.jumpIf(above, a.boundLabel()) },
-		"lea r11, ptr [rip-0x7]": func(a *assembler) { a.addressOf(r11, a.boundLabel()) },
+		"lea r11, ptr [rip-0x7]":        func(a *assembler) { a.addressOf(r11, a.boundLabel()) },
 	} {
 		var a assembler
 		emit(&a)

@@ -37,6 +37,8 @@ func (e *emitter) object(v *ssa.Value) {
 		e.swapLock(v)
 	case ssa.Marking:
 		e.load(bits32, e.g.Define(v), thread(back.Marking))
+	case ssa.Epoch:
+		e.load(bits32, e.g.Define(v), thread(back.Epoch))
 	default:
 		e.load(bits64, e.g.Define(v), thread(back.Thread))
 	}
@@ -124,19 +126,22 @@ func (e *emitter) box(v *ssa.Value) {
 
 // swapLock enters or leaves a monitor. If the lock word is not the plain one, it counts a re-entry or leaves the monitor to Go.
 func (e *emitter) swapLock(v *ssa.Value) {
-	const found, owner = t0, t1
+	const found, owned, free = t0, t1, t2
 	object := e.g.Use(v.Args[0])
 	word, site, done := at(object, heap.ObjectLock), e.g.SavedSite(v, code.After), e.NewLabel()
-	before, after, request, reentry, least := zero, owner, int32(back.RequestLock), int64(heap.ReentryUnit), int64(0)
+	before, after, request, reentry, least := free, owned, int32(back.RequestLock), int64(heap.ReentryUnit), int64(0)
 	if v.Op == ssa.Unlock {
-		before, after, request, reentry, least = owner, zero, back.RequestUnlock, -heap.ReentryUnit, heap.ReentryUnit
+		before, after, request, reentry, least = owned, free, back.RequestUnlock, -heap.ReentryUnit, heap.ReentryUnit
 	}
-	e.load(bits32, owner, thread(back.LockID))
+	e.load(bits32, free, word)
+	e.doConstant(and, bits32, free, free, heap.SaltMask)
+	e.load(bits32, owned, thread(back.LockID))
+	e.do(or, bits32, owned, owned, free)
 	e.move(bits32, found, before)
 	e.ordered(replace, bits32, after, word, found)
 	e.compare(bits32, found, before)
 	e.jumpIf(notEqual, e.aside(func() {
-		e.do(xor, bits32, found, found, owner)
+		e.do(xor, bits32, found, found, owned)
 		e.doConstant(sub, bits32, found, found, least)
 		e.compareConstant(bits32, found, heap.ReentryMask-least)
 		e.skipIf(notBelow, func() {
