@@ -21,7 +21,7 @@ func BenchmarkJNI(b *testing.B) {
 	require.Zero(b, built.ExitCode, built.Stderr)
 	for _, kind := range []string{"call", "callback", "attached"} {
 		b.Run(kind, func(b *testing.B) {
-			inTurn(b, 3, timeUnits(2), func(contestant int) float64 {
+			inTurn(b, 3, timeUnits, func(contestant int) float64 {
 				got := testjdk.Exec(b, []string{gojvm, jdk.Tool("java")}[contestant], "-Djava.library.path="+dir, "-cp", classes, "Crossings", kind)
 				nanoseconds, err := strconv.ParseFloat(got.Stdout, 64)
 				require.NoError(b, err, got.Stderr)

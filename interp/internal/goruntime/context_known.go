@@ -16,17 +16,19 @@ func enter(c *Context)
 // stack pointer: Go will not unwind through one that does.
 //
 //go:noescape
-func resume(c *Context)
+func resume(c *Context) //nolint:unused // assembly uses it
 
 // serve is where generated code jumps, as if enter's caller had called it. It jumps back
 // rather than return and be called again, which would upset the processor's return predictor.
 //
 //go:noescape
-func serve(c *Context)
+func serve(c *Context) //nolint:unused // assembly uses it
 
 func serveAddress() uintptr
 
 // What serve does after dispatch.
+//
+//nolint:unused // assembly uses them
 const (
 	thenReturn = iota
 	thenEnter
@@ -39,7 +41,7 @@ const (
 //
 //go:nosplit
 //go:norace
-func dispatch(c *Context) uintptr {
+func dispatch(c *Context) uintptr { //nolint:unused // assembly calls it
 	for c.BarrierCount > 0 {
 		c.BarrierCount--
 		c.BarrierLog[c.BarrierCount%BarrierLogSize] = nil // the barrier of this store shades what it overwrites

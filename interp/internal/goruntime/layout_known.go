@@ -125,9 +125,9 @@ func checkScheduler() error {
 func checkAllocator() error {
 	type probe struct {
 		_    [2]uintptr
-		p, q *byte
+		_, _ *byte
 		_    uintptr
-		r    *byte
+		_    *byte
 	}
 	const size, pointers = unsafe.Sizeof(probe{}), 0b101100
 	object := uintptr(Allocate(size, TypeOf(reflect.TypeFor[probe]())))
