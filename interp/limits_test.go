@@ -21,7 +21,7 @@ import (
 func TestLimits(t *testing.T) {
 	const outOfMemory = "java.lang.OutOfMemoryError"
 	ctx := t.Context()
-	vm := startVM(t, interp.Config{StackSize: 256 << 10, Limits: interp.Limits{Threads: 3, LargestAllocation: 100 << 10, AllocationPerCall: 4 << 20}})
+	vm := startVM(t, interp.Config{Limits: interp.Limits{Threads: 3, LargestAllocation: 100 << 10, AllocationPerCall: 4 << 20}})
 	greedy, unlimited := classIn(t, vm, "Greedy"), classIn(t, startVM(t, interp.Config{}), "Greedy")
 	for _, c := range []struct {
 		method       string
@@ -48,9 +48,19 @@ func TestLimits(t *testing.T) {
 		return failure(greedy.Call(ctx, "churn", 3000, 1000))
 	})), outOfMemory)
 
-	shallow, deep := must(interp.As[int](greedy.Call(ctx, "depth", 0))), must(interp.As[int](unlimited.Call(ctx, "depth", 0)))
-	assert.InEpsilon(t, deep/4, shallow, 0.05)
 	assert.ErrorContains(t, failure(interp.New(interp.Config{Limits: interp.Limits{Threads: -1}})), "negative")
+}
+
+// Frames of the two tiers differ in size, so each is measured alone.
+func TestStackSize(t *testing.T) {
+	for _, tier := range []interp.Compiler{{Mode: interp.Interpreted}, {Mode: interp.Compiled}} {
+		depth := func(size int64) int {
+			greedy := classIn(t, startVM(t, interp.Config{StackSize: size, Compiler: tier}), "Greedy")
+			must(greedy.Call(t.Context(), "depth", 0))
+			return must(interp.As[int](greedy.Call(t.Context(), "depth", 0)))
+		}
+		assert.InEpsilon(t, depth(0)/4, depth(256<<10), 0.05, tier.Mode)
+	}
 }
 
 func TestPermissions(t *testing.T) {

@@ -69,5 +69,5 @@ func runBind(cmd *cobra.Command, job bind.Job, javaHome, output string) (err err
 		_, err = cmd.OutOrStdout().Write(source)
 		return err
 	}
-	return replaceFile(output, bytes.NewReader(source), 0o644)
+	return replaceInNewFolder(output, bytes.NewReader(source), 0o644)
 }

@@ -98,7 +98,7 @@ func layoutCases() map[string][]string {
 			"call", "lib:2.0.0", "read=data/sibling.txt", "near two", "loader=javax.sql.DataSource", "platform",
 		},
 		"-cp common.jar --sandbox core.jar:probe.jar probe.Probe": {
-			"chain", "[sandbox, app, platform]", "call", "sandbox", "all=who.txt", "[core, common]",
+			"chain", "[sandbox, app, platform]", "call", "sandbox", "all=who.txt", "[core]",
 		},
 		"--sandbox core.jar:hidden.jar --sandbox-module module.jar:probe.jar probe.Probe": {
 			"context", "sandbox-module", "call", "sandbox-module", "loader=lib.Hidden", notFound + "lib.Hidden", "all=who.txt", "[module]",

@@ -93,5 +93,5 @@ func writeExecutable(ctx context.Context, p *pack.Pack, name string) error {
 	writing.Go(func() { producer.CloseWithError(p.WriteExecutable(ctx, producer)) })
 	defer writing.Wait()
 	defer content.Close()
-	return replaceFile(name, content, 0o755)
+	return replaceInNewFolder(name, content, 0o755)
 }

@@ -25,13 +25,18 @@ func replaceFile(name string, content io.Reader, mode os.FileMode) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
 	if err := atomic.WriteFile(name, content); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return os.Chmod(name, mode)
+}
+
+// replaceInNewFolder is replaceFile for generated files, whose folder a fresh clone may lack.
+func replaceInNewFolder(name string, content io.Reader, mode os.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return replaceFile(name, content, mode)
 }
 
 func writeDevice(name string, content io.Reader) error {
