@@ -81,7 +81,11 @@ func (t *Thread) run(code *heap.Code, args []heap.Value) (heap.Value, error) {
 // executeGuarded turns a fault in a native method into an InternalError. HotSpot
 // does the same when a mapped file is truncated under an Unsafe access.
 func (t *Thread) executeGuarded(isNewFrame bool) (err error) {
-	entered, returned := t.Stack.Top.Code.Method, false
+	var entered *heap.Method
+	if isNewFrame { // a frame that has caught an exception may return first, and its class be unloaded
+		entered = t.Stack.Top.Code.Method
+	}
+	returned := false
 	defer func() {
 		if returned { // which is sooner told than by recover
 			return
@@ -112,6 +116,9 @@ func (t *Thread) internalFault(fault error, entered *heap.Method) error {
 	if t.Stack.Top.Code.IsStub() {
 		return t.Throw(InternalError, fault.Error())
 	}
-	t.vm.Halt(fmt.Errorf("internal fault beneath %s: %w", entered, fault))
+	if entered != nil {
+		fault = fmt.Errorf("beneath %s: %w", entered, fault)
+	}
+	t.vm.Halt(fmt.Errorf("internal fault: %w", fault))
 	return ErrHalted
 }
