@@ -40,6 +40,33 @@ func enterDefinition(ctx context.Context, c *Class) (context.Context, error) {
 	return d, nil
 }
 
+// needSupertype also finds a circle that two threads have entered at different classes. Each would
+// otherwise wait for ever, in a loader written in Java, for the lock that the other has on a name.
+func (c *Class) needSupertype(ctx context.Context, name string) (*Class, error) {
+	l := c.loader
+	if !l.system.live || l.isBuiltIn() || c.hidden || l.Loaded(name) != nil {
+		return c.need(ctx, name)
+	}
+	l.extending.Store(c.name, name)
+	defer l.extending.Delete(c.name)
+	next, extends := l.extending.Load(name)
+	for steps := 0; extends && next != c.name && steps < maxDepth; steps++ {
+		next, extends = l.extending.Load(next)
+	}
+	if next == c.name && !isBeingDefined(ctx, l, name) {
+		return nil, newError(ClassCircularityError, "%s", c.name).between(c, c)
+	}
+	return c.need(ctx, name)
+}
+
+func isBeingDefined(ctx context.Context, l *Loader, name string) bool {
+	d, _ := ctx.Value(definitionKey{}).(*definition)
+	for d != nil && (d.class.loader != l || d.class.name != name) {
+		d = d.outer
+	}
+	return d != nil
+}
+
 func tooDeep(name string) error {
 	err := newError(StackOverflowError, "class %s lies more than %d levels deep in a hierarchy", dotted(name), maxDepth)
 	err.Class = name

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"weak"
 
 	"github.com/gojvm/gojvm/classpath"
@@ -23,6 +24,8 @@ type Loader struct {
 	policy  Policy
 	self    weak.Pointer[Loader]
 	unnamed *Module
+	// extending has the supertype that is being loaded for a class, by their names; see needSupertype.
+	extending sync.Map
 
 	// Guarded by System.mu.
 	constraints map[string]*constraint

@@ -21,7 +21,7 @@ func (c *Class) loadSupertypes(ctx context.Context) error {
 	}
 	interfaces := make([]*Class, file.NumInterfaces())
 	for i := range interfaces {
-		face, err := c.need(ctx, file.Pool.ClassName(file.InterfaceIndex(i)))
+		face, err := c.needSupertype(ctx, file.Pool.ClassName(file.InterfaceIndex(i)))
 		if err != nil {
 			return err
 		}
@@ -34,7 +34,7 @@ func (c *Class) loadSupertypes(ctx context.Context) error {
 		c.inherit(nil, nil)
 		return nil
 	}
-	super, err := c.need(ctx, file.SuperName())
+	super, err := c.needSupertype(ctx, file.SuperName())
 	if err != nil {
 		return err
 	}
