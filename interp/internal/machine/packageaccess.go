@@ -53,7 +53,15 @@ func (t *Thread) askPackageAccess(from, target *loader.Class) error {
 	for c.Component != nil {
 		c = c.Component
 	}
-	domain, err := t.vm.Options.Natives.ProtectionDomain(t, from.Loader(), from.Domain(), from.Source())
+	domainOf := func(c *loader.Class) (*heap.Object, error) {
+		return t.vm.Options.Natives.ProtectionDomain(t, c.Loader(), c.Domain(), c.Source())
+	}
+	domain, err := domainOf(from)
+	if domain != nil && c.Def.Loader() == from.Loader() {
+		if theirs, err := domainOf(c.Def); err != nil || theirs == domain { // a domain may use its own classes
+			return err
+		}
+	}
 	if domain != nil && !c.Def.IsPrimitive() {
 		_, err = t.CallMethod("java/lang/ClassLoader", "checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V",
 			heap.Ref(LoaderObject(from.Loader())), heap.Ref(t.vm.Mirror(c)), heap.Ref(domain))

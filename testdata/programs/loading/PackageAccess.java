@@ -37,7 +37,7 @@ public class PackageAccess {
                 // The app loader asks too, the first time. This is about what the VM asks.
                 boolean ofLoader = new Throwable().getStackTrace()[1].getMethodName().startsWith("loadClass");
                 if (ofLoader && name.equals("java.awt")) throw new SecurityException("not by name");
-                if (!ofLoader && (name.equals("java.sql") || name.equals("sun.misc"))) throw new SecurityException("not " + name);
+                if (!ofLoader && (name.equals("java.sql") || name.equals("sun.misc") || name.endsWith("smartcardio"))) throw new SecurityException("not " + name);
             }
         });
         attempt(() -> java.sql.Date.class);
@@ -59,5 +59,6 @@ public class PackageAccess {
             return loaded.refersTo(null);
         });
         attempt(() -> java.net.InetAddress.getLoopbackAddress());
+        attempt(() -> java.security.Security.getProvider("SunPCSC")); // which uses classes of its own, restricted package
     }
 }
