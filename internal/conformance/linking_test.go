@@ -3,9 +3,12 @@
 package conformance_test
 
 import (
+	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +17,7 @@ import (
 
 	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/loader/linkage"
 )
 
 // oddConstants has methods that javac would not write. testdata/Twice.java calls each of them twice.
@@ -70,6 +74,22 @@ func TestLinking(t *testing.T) {
 	}
 	t.Run("constants", func(t *testing.T) {
 		same(t, "kept", "-cp", classes+":"+testjdk.Dir(t, testjdk.Files{"Odd.class": oddConstants(t)}), "Twice")
+	})
+	t.Run("verify and check agree with the run", func(t *testing.T) {
+		odd := testjdk.Dir(t, testjdk.Files{"Odd.class": oddConstants(t)})
+		assert.Zero(t, testjdk.Exec(t, gojvm, "verify", odd).ExitCode)
+		var findings []linkage.Finding
+		report := testjdk.Exec(t, gojvm, "check", "--format", "json", "-cp", classes+":"+odd).Stdout
+		for lines := json.NewDecoder(strings.NewReader(report)); lines.More(); {
+			findings = append(findings, linkage.Finding{})
+			require.NoError(t, lines.Decode(&findings[len(findings)-1]))
+		}
+		thrown := regexp.MustCompile(`(?m)^(\w+) (java\.lang\.\w+Error):`).FindAllStringSubmatch(jdk.Java(t, "-cp", classes+":"+odd, "Twice").Stdout, -1)
+		require.NotEmpty(t, thrown)
+		for _, line := range thrown {
+			predicted := slices.ContainsFunc(findings, func(f linkage.Finding) bool { return f.At != nil && f.At.Method == line[1] && f.Error == line[2] })
+			assert.True(t, predicted || line[1] == "failingConstant", "%s\n%s", line[0], report) // only a run shows what a bootstrap method throws
+		}
 	})
 	t.Run("overriding", func(t *testing.T) {
 		for _, major := range []uint16{cf.Java6, cf.Java7} {

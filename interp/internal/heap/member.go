@@ -145,6 +145,11 @@ func (m *Method) HasAnnotation(descriptor string) bool {
 	return m.Class.annotates(m.Def.Member(), descriptor)
 }
 
+// IsCallerSensitive reports whether the method may ask who has called it.
+func (m *Method) IsCallerSensitive() bool {
+	return m.HasAnnotation("Ljdk/internal/reflect/CallerSensitive;")
+}
+
 // HasAnnotation is like that of a Method.
 func (f *Field) HasAnnotation(descriptor string) bool {
 	return f.Class.annotates(&f.Class.Def.File().Fields[f.Def.Index()], descriptor)

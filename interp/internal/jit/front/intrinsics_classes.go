@@ -79,6 +79,9 @@ func isAssignableFrom(a *attempt, args []*ssa.Value) *ssa.Value {
 
 // callerClass is known where the method that asks has been inlined.
 func callerClass(b *builder, _ *heap.Method, _ []*ssa.Value) (*ssa.Value, bool) {
+	if !b.code.Method.IsCallerSensitive() {
+		return nil, false
+	}
 	for s := b.outer; s != nil; s = s.outer {
 		if m := s.code.Method; !machine.IsReflective(m) {
 			return b.f.Object(b.VM.Mirror(m.Class)), true

@@ -179,7 +179,10 @@ func isLoadableName(name string) bool {
 func callerClass(t *machine.Thread, _ machine.Args) (heap.Value, error) {
 	skip := 2 // getCallerClass, and the method that asks
 	for frame := range t.Frames() {
-		if skip--; skip < 0 && !machine.IsReflective(frame.Method()) {
+		if skip--; skip == 0 && !frame.Method().IsCallerSensitive() {
+			return machine.Void(t.Throw(machine.InternalError, "CallerSensitive annotation expected at frame 1"))
+		}
+		if skip < 0 && !machine.IsReflective(frame.Method()) {
 			return heap.Ref(t.VM().Mirror(frame.Method().Class)), nil
 		}
 	}

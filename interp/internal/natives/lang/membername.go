@@ -166,7 +166,7 @@ func (n *memberNames) setMethod(member *heap.Object, m *heap.Method, owner *load
 	if m.Def.IsSignaturePolymorphic() { // it takes the arguments of its MemberName's type as they are
 		flags &^= int(classfile.AccVarargs)
 	}
-	if m.HasAnnotation("Ljdk/internal/reflect/CallerSensitive;") {
+	if m.IsCallerSensitive() {
 		flags |= callerSensitiveBit
 	}
 	holder := n.holder.Allocate()

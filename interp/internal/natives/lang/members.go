@@ -2,6 +2,7 @@ package lang
 
 import (
 	"cmp"
+	"encoding/binary"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/heap"
@@ -194,7 +195,8 @@ func ReflectedMethod(vm *machine.VM, executable *heap.Object) *heap.Method {
 func newParameters(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	const parameterClass = "java/lang/reflect/Parameter"
 	vm, member := t.VM(), ReflectedMethod(t.VM(), a.Ref(0)).Def.Member()
-	if _, ok := member.Attribute("MethodParameters"); !ok {
+	attribute, ok := member.Attribute("MethodParameters")
+	if !ok {
 		return heap.Value{}, nil
 	}
 	parameters, err := member.MethodParameters()
@@ -203,8 +205,12 @@ func newParameters(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	}
 	objects := make([]*heap.Object, len(parameters))
 	for i, p := range parameters {
+		var name *heap.Object
+		if binary.BigEndian.Uint16(attribute.Data[1+4*i:]) != 0 { // an empty name is malformed, unlike none (JVMS §4.7.24)
+			name = vm.NewString(p.Name)
+		}
 		objects[i], err = t.Construct(parameterClass, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V",
-			heap.Ref(optionalString(vm, p.Name)), heap.Int(uint16(p.Flags)), a[0], heap.Int(i))
+			heap.Ref(name), heap.Int(uint16(p.Flags)), a[0], heap.Int(i))
 		if err != nil {
 			return heap.Value{}, err
 		}

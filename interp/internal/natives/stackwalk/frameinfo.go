@@ -33,10 +33,6 @@ func frameInfosOf(vm *machine.VM) *frameInfos {
 	}
 }
 
-func isCallerSensitive(m *heap.Method) bool {
-	return m.HasAnnotation("Ljdk/internal/reflect/CallerSensitive;")
-}
-
 // fill describes a frame in an element of the library's buffer.
 func (f *frameInfos) fill(element **heap.Object, frame machine.Frame, classOnly bool) {
 	info, m := *element, frame.Method()
@@ -63,7 +59,7 @@ func (f *frameInfos) fill(element **heap.Object, frame machine.Frame, classOnly 
 	if m.Hidden {
 		flags |= hiddenBit
 	}
-	if isCallerSensitive(m) {
+	if m.IsCallerSensitive() {
 		flags |= callerSensitiveBit
 	}
 	f.flags.Set(info, heap.Int(flags))

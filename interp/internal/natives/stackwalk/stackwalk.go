@@ -71,7 +71,7 @@ func (w *walker) begin(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	}
 	frames := w.frames(t, mode)
 	state := &walk{mode, frames[min(skip, len(frames)):]}
-	if mode&findsCaller != 0 && len(state.rest) > 0 && isCallerSensitive(state.rest[0].Method()) {
+	if mode&findsCaller != 0 && len(state.rest) > 0 && state.rest[0].Method().IsCallerSensitive() {
 		return machine.Void(t.Throw(machine.UnsupportedOperationException,
 			"StackWalker::getCallerClass called from @CallerSensitive "+state.rest[0].Method().String()+" method"))
 	}
