@@ -15,6 +15,8 @@ type signals struct {
 	permit atomic.Bool   // of LockSupport.park
 	timer  *time.Timer
 
+	control controlRequests
+
 	mu        sync.Mutex
 	blocked   bool   // the Java stack stays as it is until mu is taken again
 	unblock   func() // ends the blocking call in progress
@@ -31,6 +33,11 @@ func (t *Thread) answerPoll() error {
 	t.serveRequests()
 	if t.isCancelled() && !t.vm.halted.Load() {
 		return t.pollCancelled()
+	}
+	if t.control.arePending() && t.Stack.Top.Code.Method != nil { // another goroutine may answer for an idle thread
+		if err := t.obeyControl(); err != nil {
+			return err
+		}
 	}
 	return t.stopError()
 }

@@ -94,7 +94,9 @@ func (t *Thread) PollCompiled() bool {
 }
 
 // MustInterpret reports whether the thread is being stopped, which only the interpreter knows how to do.
-func (t *Thread) MustInterpret() bool { return t.isCancelled() || t.vm.halted.Load() }
+func (t *Thread) MustInterpret() bool {
+	return t.isCancelled() || t.vm.halted.Load() || t.control.arePending()
+}
 
 // Budget is how many bytes the thread may allocate before Charge must be called.
 func (t *Thread) Budget() *int64 { return &t.budget }

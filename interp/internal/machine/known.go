@@ -28,6 +28,7 @@ type known struct {
 	loaderParent, loaderLocks                *heap.Field
 	threadStackSize, contextLoader           *heap.Field
 	securityManager                          *heap.Field // of System, until 24
+	stillborn                                *heap.Field // of a thread that was stopped before its start, in 17
 	referent, discovered                     *heap.Field
 }
 
@@ -90,6 +91,7 @@ func (vm *VM) findKnown() error {
 	k.loaderParent, k.loaderLocks = find.field(classLoader, "parent"), find.field(classLoader, "parallelLockMap")
 	k.contextLoader = find.field(k.thread, "contextClassLoader")
 	k.securityManager = system.Field("security")
+	k.stillborn = k.thread.Field("stillborn")
 	k.referent, k.discovered = find.field(reference, "referent"), find.field(reference, "discovered")
 	return find.err
 }

@@ -232,7 +232,7 @@ func (t *Thread) Wait(o *heap.Object, timeout time.Duration) error {
 		return t.throwNotOwner()
 	}
 	if t.clearInterrupt() {
-		return t.Throw(InterruptedException, "")
+		return t.throwInterrupted("")
 	}
 	status, deadline := StatusWaiting, time.Time{}
 	if timeout > 0 {
@@ -249,7 +249,7 @@ func (t *Thread) Wait(o *heap.Object, timeout time.Duration) error {
 	}
 	o.Lock.Add(reentries)
 	if err == nil && !notified && t.clearInterrupt() {
-		return t.Throw(InterruptedException, "")
+		return t.throwInterrupted("")
 	}
 	return err
 }

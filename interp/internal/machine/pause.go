@@ -72,7 +72,7 @@ func (t *Thread) finishPause(status Status, deadline time.Time) (err error) {
 	t.setStatus(StatusRunnable)
 	switch {
 	case status == StatusSleeping && err == nil && t.clearInterrupt():
-		return t.Throw(InterruptedException, "sleep interrupted")
+		return t.throwInterrupted("sleep interrupted")
 	case status != StatusSleeping && err != nil:
 		t.leaveLockQueue()
 	}

@@ -15,6 +15,7 @@ type Snapshot struct {
 	Thread *Thread
 	Status Status
 	Usage
+	Suspended bool
 	// Awaited is the monitor that the thread wants or waits on, or what it is parked for.
 	Awaited *heap.Object
 	// AwaitedClass is the class for whose initialization the thread waits.
@@ -32,7 +33,7 @@ type HeldMonitor struct {
 // Snapshot stops the thread for a look at up to limit frames. Any goroutine may
 // call it; that of a Java thread must do so from Blocking.
 func (t *Thread) Snapshot(limit int) Snapshot {
-	s := Snapshot{Thread: t}
+	s := Snapshot{Thread: t, Suspended: t.control.suspended.Load()}
 	t.inspect(func() {
 		s.Status, s.Usage, s.Awaited, s.AwaitedClass = t.Status(), t.usage(), t.BlockedOn(), t.awaitedClass
 		if s.Status == StatusParked || s.Status == StatusParkedTimed {

@@ -268,7 +268,10 @@ func (t *Thread) Start(object *heap.Object) error {
 	}
 	go func() {
 		started.Resume()
-		_, err := started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
+		var err error
+		if stopped := vm.known.stillborn; stopped == nil || !stopped.Get(object).Bool() {
+			_, err = started.CallMethod("java/lang/Thread", "run", "()V", heap.Ref(object))
+		}
 		started.endStarted(err, ended)
 	}()
 	return nil

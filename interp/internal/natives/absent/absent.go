@@ -19,12 +19,6 @@ func Register(r *machine.Registry) {
 	answer("jdk/internal/loader/NativeLibraries", "findEntry0", heap.Long(0))
 	answer("jdk/internal/loader/NativeLibrary", "findEntry0", heap.Long(0))
 
-	// These throw the same from JDK 21 on.
-	r.Class("java/lang/Thread", func(b *machine.Bindings) {
-		b.Native("stop0 suspend0 resume0", func(t *machine.Thread, _ machine.Args) (heap.Value, error) {
-			return machine.Void(t.Throw(machine.UnsupportedOperationException, "gojvm cannot stop or suspend a thread"))
-		})
-	})
 	// With no vector registers, the Vector API runs its own Java code.
 	r.Class("jdk/internal/vm/vector/VectorSupport", func(b *machine.Bindings) {
 		b.Nothing("registerNatives")

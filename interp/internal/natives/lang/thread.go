@@ -27,6 +27,9 @@ func registerThread(r *machine.Registry) {
 			}
 			return heap.Value{}, nil
 		})
+		b.Native("stop0", stop)
+		b.Native("suspend0", setSuspended(true))
+		b.Native("resume0", setSuspended(false))
 		b.Native("holdsLock", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 			if a.Ref(0) == nil {
 				return machine.Void(t.ThrowNull())
@@ -100,4 +103,21 @@ func bindScopedValues(b *machine.Bindings) {
 		}
 		return heap.Value{}, nil
 	})
+}
+
+func stop(t *machine.Thread, a machine.Args) (heap.Value, error) {
+	if target := machine.ThreadOfObject(a.Ref(0)); target != nil {
+		return machine.Void(t.ThrowIn(target, a.Ref(1)))
+	}
+	t.VM().JDKClass("java/lang/Thread").Field("stillborn").Set(a.Ref(0), heap.Bool(true))
+	return heap.Value{}, nil
+}
+
+func setSuspended(suspended bool) machine.Native {
+	return func(t *machine.Thread, a machine.Args) (heap.Value, error) {
+		if target := machine.ThreadOfObject(a.Ref(0)); target != nil {
+			return machine.Void(t.SetSuspended(target, suspended))
+		}
+		return heap.Value{}, nil
+	}
 }

@@ -160,6 +160,10 @@ func newThreadInfo(t *machine.Thread, s machine.Snapshot, synchronizers []*heap.
 	for i, held := range s.Monitors {
 		monitors.Refs()[i], heap.Elements[int32](depths)[i] = held.Object, int32(held.Depth)
 	}
+	if s.Suspended {
+		const suspendedBit = 1 << 20
+		s.Status |= suspendedBit
+	}
 	return t.Construct(infoClass, descriptor,
 		heap.Ref(s.Thread.Object), heap.Int(s.Status), heap.Ref(s.Awaited), heap.Ref(ownerOfAwaited(s)),
 		heap.Long(s.Blocks), heap.Long(blockedFor), heap.Long(s.Waits), heap.Long(waitedFor),
