@@ -57,3 +57,39 @@ func BenchmarkCheckScaling(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkCheckDepth shows how the time of a linkage check grows with the depth of a hierarchy.
+// Each class adds a method, overrides one, or inherits from one that is missing.
+func BenchmarkCheckDepth(b *testing.B) {
+	jdk := testjdk.Default(b).JDK
+	for _, shape := range []string{"adding", "overriding", "orphaned"} {
+		for _, depth := range []int{500, 2000} {
+			b.Run(fmt.Sprint(shape, "-", depth), func(b *testing.B) {
+				files, super := testjdk.Files{}, "java/lang/Object"
+				if shape == "orphaned" {
+					super = "p/Missing"
+				}
+				for i := range depth {
+					name, declared := fmt.Sprint("p/C", i), "m0"
+					if shape == "adding" {
+						declared = fmt.Sprint("m", i)
+					}
+					c := classfile.NewBuilder(classfile.Java8, classfile.AccPublic, name, super)
+					c.AddMethod(classfile.AccPublic, declared, "()V").NewCode(1, 1).
+						Op(classfile.OpAload0).Invoke(classfile.OpInvokevirtual, name, declared, "()V").Op(classfile.OpReturn)
+					data, err := c.Bytes()
+					require.NoError(b, err)
+					files[name+".class"], super = string(data), name
+				}
+				jar := testjdk.Jar(b, "app.jar", files)
+				for b.Loop() {
+					system, err := loader.NewSystem(loader.Options{JDK: jdk, ClassPath: jar})
+					require.NoError(b, err)
+					_, err = linkage.Check(b.Context(), system, linkage.Options{Packages: []string{"p"}})
+					require.NoError(b, err)
+					require.NoError(b, system.Close())
+				}
+			})
+		}
+	}
+}

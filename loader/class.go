@@ -225,6 +225,12 @@ func (c *Class) inherit(super *Class, interfaces []*Class) {
 	c.superclasses = slices.Concat(super.superclasses, []*Class{c})
 	c.allInterfaces = slices.Clip(super.allInterfaces)
 	c.mixedLoaders = super.mixedLoaders || super.super != nil && super.loader != c.loader
+	if len(interfaces) == 1 && len(c.allInterfaces) == 0 { // so nothing can be there twice
+		face := interfaces[0]
+		c.mixedLoaders = c.mixedLoaders || face.mixedLoaders || face.loader != c.loader
+		c.allInterfaces = slices.Concat(interfaces, face.allInterfaces)
+		return
+	}
 	seen := make(map[*Class]bool)
 	if len(interfaces) > 0 {
 		for _, face := range c.allInterfaces {

@@ -35,7 +35,7 @@ func enterDefinition(ctx context.Context, c *Class) (context.Context, error) {
 		d.depth++
 	}
 	if d.depth >= maxDepth {
-		return nil, tooDeep(c.name)
+		return nil, tooDeep(c.name, true)
 	}
 	return d, nil
 }
@@ -67,8 +67,8 @@ func isBeingDefined(ctx context.Context, l *Loader, name string) bool {
 	return d != nil
 }
 
-func tooDeep(name string) error {
+func tooDeep(name string, nested bool) error {
 	err := newError(StackOverflowError, "class %s lies more than %d levels deep in a hierarchy", dotted(name), maxDepth)
-	err.Class = name
+	err.Class, err.nested = name, nested
 	return err
 }

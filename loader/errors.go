@@ -52,6 +52,8 @@ type Error struct {
 	Member     string // the field or method of Target, if one is concerned
 	Descriptor string
 	Contested  string // for a violated loader constraint, the class on which the loaders disagree
+
+	nested bool // too many loads were under way, which may not be so the next time
 }
 
 func (e *Error) Error() string { return e.Kind + ": " + e.Message }

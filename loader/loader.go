@@ -11,6 +11,7 @@ import (
 	"weak"
 
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/loader/internal/failures"
 )
 
 // A Loader is a namespace of classes, and a Policy that says where to look for more.
@@ -112,7 +113,7 @@ func (l *Loader) Load(ctx context.Context, name string) (*Class, error) {
 	if strings.HasPrefix(name, "[") {
 		return l.loadArray(ctx, name, l.Load)
 	}
-	c, err := l.Find(ctx, name)
+	c, err := l.findOnce(ctx, name)
 	switch {
 	case err != nil:
 		return nil, err
@@ -120,6 +121,27 @@ func (l *Loader) Load(ctx context.Context, name string) (*Class, error) {
 		return nil, l.notFound(name)
 	}
 	return l.record(c)
+}
+
+// findOnce is Find, but does not repeat what has failed in a context that remembers that.
+func (l *Loader) findOnce(ctx context.Context, name string) (*Class, error) {
+	failed := failures.In(ctx)
+	if failed == nil {
+		return l.Find(ctx, name)
+	}
+	type request struct {
+		loader *Loader
+		name   string
+	}
+	if earlier, _ := failed.Load(request{l, name}); earlier != nil {
+		return nil, earlier.(error)
+	}
+	c, err := l.Find(ctx, name)
+	// A cycle, and the nesting of loads, depend on which class was asked for first.
+	if e, ok := errors.AsType[*Error](err); ok && e.Kind != ClassNotFoundException && e.Kind != ClassCircularityError && !e.nested {
+		failed.Store(request{l, name}, err)
+	}
+	return c, err
 }
 
 func (l *Loader) loadArray(ctx context.Context, name string, load func(context.Context, string) (*Class, error)) (*Class, error) {

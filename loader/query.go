@@ -63,7 +63,7 @@ func (s *search) run(l *Loader) {
 	}
 	switch {
 	case s.nesting > 2*maxDepth:
-		s.err = tooDeep(s.name)
+		s.err = tooDeep(s.name, true)
 	case s.isClass && (s.name == "" || strings.ContainsAny(s.name, ".;[")): // JVMS §4.2.1
 	default:
 		s.asked = append(s.askedRoom[:0], visit{l, true})

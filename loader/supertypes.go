@@ -39,7 +39,7 @@ func (c *Class) loadSupertypes(ctx context.Context) error {
 		return err
 	}
 	if len(super.superclasses) >= maxDepth {
-		return tooDeep(c.name)
+		return tooDeep(c.name, false)
 	}
 	c.inherit(super, interfaces)
 	c.magic = c.trusted && (super.magic || c.isCore(magicAccessorClass))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
+	"github.com/gojvm/gojvm/loader/internal/failures"
 	"github.com/gojvm/gojvm/loader/internal/graph"
 	"github.com/gojvm/gojvm/loader/osgi"
 )
@@ -53,6 +54,7 @@ type checker struct {
 // Since that loads every one, the system should not be one that a VM is using.
 // The error is the context's, or says that Options.Packages matches nothing.
 func Check(ctx context.Context, system *loader.System, opts Options) (*Report, error) {
+	ctx = failures.Remember(ctx)
 	g, err := graph.Build(ctx, system, graph.Options{Own: opts.Own, Packages: opts.Packages, Guess: opts.Guess, Progress: opts.Progress})
 	if err != nil {
 		return nil, err

@@ -2,6 +2,8 @@ package linkage_test
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -133,4 +135,38 @@ func TestCancel(t *testing.T) {
 	cancel()
 	_, err := linkage.Check(ctx, newSystem(t, nil, jars(t, filesOf(caller("app/Main")))...), linkage.Options{})
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestDeepHierarchiesAreJudgedAlikeInAnyOrder(t *testing.T) {
+	const depth, limit = 4300, 2047 // below Object
+	files := testjdk.Files{}
+	for i := range depth { // the jar has the lowest class first
+		super := fmt.Sprintf("p/C%04d", i+1)
+		if i == depth-1 {
+			super = "java/lang/Object"
+		}
+		maps.Copy(files, filesOf(cf.NewBuilder(cf.Java8, cf.AccPublic, fmt.Sprintf("p/C%04d", i), super)))
+	}
+	report := checkJars(t, files)
+	assert.Equal(t, []string{loader.StackOverflowError}, errorKinds(report))
+	assert.Len(t, report.Findings, depth-limit)
+}
+
+func TestACallInADeepHierarchyReachesTheNearestOverride(t *testing.T) {
+	files, super := testjdk.Files{}, "java/lang/Object"
+	for i := range 60 {
+		name := fmt.Sprint("lib/C", i)
+		b := cf.NewBuilder(cf.Java8, cf.AccPublic, name, super)
+		b.AddMethod(cf.AccPublic, "<init>", "()V").NewCode(1, 1).Op(cf.OpAload0).Invoke(cf.OpInvokespecial, super, "<init>", "()V").Op(cf.OpReturn)
+		if i%10 == 0 {
+			b.AddMethod(cf.AccPublic, "run", "()V").NewCode(0, 1).Invoke(cf.OpInvokestatic, "gone/Gone", "run", "()V").Op(cf.OpReturn)
+		}
+		files, super = with(files, filesOf(b)), name
+	}
+	main := cf.NewBuilder(cf.Java8, cf.AccPublic, "app/Main", "java/lang/Object")
+	main.AddMethod(cf.AccStatic, "run", "()V").NewCode(2, 0).Class(cf.OpNew, "lib/C45").Op(cf.OpDup).
+		Invoke(cf.OpInvokespecial, "lib/C45", "<init>", "()V").Invoke(cf.OpInvokevirtual, "lib/C5", "run", "()V").Op(cf.OpReturn)
+	report := checkJars(t, filesOf(main), files)
+	require.Equal(t, 1, report.Count(linkage.Error))
+	assert.Equal(t, "lib.C40", report.Findings[0].Class)
 }

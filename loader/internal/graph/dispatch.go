@@ -1,9 +1,6 @@
 package graph
 
 import (
-	"cmp"
-	"slices"
-
 	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -21,6 +18,22 @@ type Call struct {
 	last    *Node // the last target, and the doubt with which it was reached
 	doubt   Doubt
 	failed  map[*Receiver]bool
+
+	namesakes []*Node // see dispatchDeep
+}
+
+// A typeUse is the calls that name a type, and the receivers that are of it.
+type typeUse struct {
+	calls     []*Call
+	receivers []*Receiver
+	super     *typeUse
+}
+
+func (s *Search) useOf(t *loader.Class) *typeUse {
+	if t != nil && s.types[t] == nil {
+		s.types[t] = &typeUse{super: s.useOf(t.Super())}
+	}
+	return s.types[t]
 }
 
 // A Receiver is a kind of object that reachable code creates: an instance of a class, or a lambda.
@@ -54,10 +67,11 @@ func (s *Search) visitCall(c *Call) {
 	if c.Direct {
 		return
 	}
+	owner := s.useOf(c.Owner)
 	if !c.visited {
-		c.visited, s.callsOn[c.Owner] = true, append(s.callsOn[c.Owner], c)
+		c.visited, owner.calls = true, append(owner.calls, c)
 	}
-	for _, r := range s.receivers[c.Owner] {
+	for _, r := range owner.receivers {
 		s.dispatch(c, r)
 	}
 }
@@ -68,19 +82,19 @@ func (s *Search) addReceiver(key Receiver) {
 		r = &key
 		s.known[key] = r
 	}
-	add := func(super *loader.Class) {
+	add := func(super *typeUse) {
 		if !known {
-			s.receivers[super] = append(s.receivers[super], r)
+			super.receivers = append(super.receivers, r)
 		}
-		for _, c := range s.callsOn[super] {
+		for _, c := range super.calls {
 			s.dispatch(c, r)
 		}
 	}
-	for super := r.Class; super != nil; super = super.Super() {
+	for super := s.useOf(r.Class); super != nil; super = super.super {
 		add(super)
 	}
 	for _, face := range r.Class.AllInterfaces() {
-		add(face)
+		add(s.useOf(face))
 	}
 }
 
@@ -89,17 +103,7 @@ func (s *Search) dispatch(c *Call, r *Receiver) {
 	if r.Lambda != nil && (c.Method.Name() == r.Lambda.method || IsObjectMethod(c.Method.Name())) {
 		return // its body is reached from where it is made
 	}
-	selected, err := s.Select(c.Callee, r.Class)
-	if err != nil {
-		if !c.failed[r] && len(r.Class.Assumptions()) == 0 {
-			if c.failed == nil {
-				c.failed = map[*Receiver]bool{}
-			}
-			c.failed[r], s.Undispatched = true, append(s.Undispatched, DispatchFault{r, c, AsLoaderError(err)})
-		}
-		return
-	}
-	if to := s.NodeOf(selected); to != nil {
+	if to := s.target(c, r); to != nil {
 		d := s.states[c.Node.id].Doubt | s.states[r.Created.id].Doubt&ofReceiver
 		if r.Created.Class.Role != Own && s.byClass[c.Owner] == nil {
 			d |= Conditional // so much implements the JDK's types that this call need not be about this object
@@ -111,6 +115,24 @@ func (s *Search) dispatch(c *Call, r *Receiver) {
 	}
 }
 
+// target returns the method that a call runs in a receiver. It is nil if that is the JDK's, or there is none.
+func (s *Search) target(c *Call, r *Receiver) *Node {
+	if n := s.dispatchDeep(c, r); n != nil {
+		return n
+	}
+	selected, err := s.Select(c.Callee, r.Class)
+	if err == nil {
+		return s.NodeOf(selected)
+	}
+	if !c.failed[r] && len(r.Class.Assumptions()) == 0 {
+		if c.failed == nil {
+			c.failed = map[*Receiver]bool{}
+		}
+		c.failed[r], s.Undispatched = true, append(s.Undispatched, DispatchFault{r, c, AsLoaderError(err)})
+	}
+	return nil
+}
+
 // Select returns the method that a call runs on an instance of a class.
 func (g *Graph) Select(c Callee, receiver *loader.Class) (*loader.Method, error) {
 	if m := g.selectDeep(c, receiver); m != nil {
@@ -120,41 +142,6 @@ func (g *Graph) Select(c Callee, receiver *loader.Class) (*loader.Method, error)
 		return receiver.SelectInterface(c.Owner, c.Method)
 	}
 	return receiver.Select(c.Method)
-}
-
-type signature struct{ name, descriptor string }
-
-// selectDeep answers the plain cases in a deep hierarchy without a walk through every superclass. Otherwise it returns nil.
-func (g *Graph) selectDeep(c Callee, receiver *loader.Class) *loader.Method {
-	const deep = 24
-	k := g.byClass[receiver]
-	if k == nil || k.depth < deep || !c.Method.Flags().Has(cf.AccPublic|cf.AccProtected) {
-		return nil
-	}
-	start := k.top
-	for _, declarer := range g.declarers()[signature{c.Method.Name(), c.Method.Descriptor()}] {
-		if receiver.IsSubtypeOf(declarer.Loaded) {
-			start = declarer
-			break
-		}
-	}
-	m, err := start.Loaded.Select(c.Method)
-	if err != nil || m.Class().IsInterface() || c.OnInterface && !m.Flags().Has(cf.AccPublic) {
-		return nil
-	}
-	return m
-}
-
-// listDeclarers returns the classes that declare each method, the deepest first.
-func (g *Graph) listDeclarers() map[signature][]*Class {
-	all := map[signature][]*Class{}
-	for _, k := range slices.SortedFunc(slices.Values(g.Classes), func(a, b *Class) int { return cmp.Compare(b.depth, a.depth) }) {
-		for i := 0; i < len(k.Methods) && !k.Loaded.IsInterface(); i++ {
-			key := signature{k.Methods[i].Method.Name(), k.Methods[i].Method.Descriptor()}
-			all[key] = append(all[key], k)
-		}
-	}
-	return all
 }
 
 // callBacks reaches the methods that the JDK, whose code is not followed, may call on an instance.
@@ -190,11 +177,11 @@ func IsObjectMethod(name string) bool {
 // SureDispatches returns the pairs of a call and a method that it selects in an object which is made with no guess at reflection.
 func (s *Search) SureDispatches() map[[2]*Node]bool {
 	sure := map[[2]*Node]bool{}
-	for owner, calls := range s.callsOn {
-		for _, r := range s.receivers[owner] {
-			for i := 0; i < len(calls) && s.State(r.Created).Doubt&Guessed == 0; i++ {
-				if m, err := s.Select(calls[i].Callee, r.Class); err == nil && s.NodeOf(m) != nil {
-					sure[[2]*Node{&calls[i].Node, s.NodeOf(m)}] = true
+	for _, owner := range s.types {
+		for _, r := range owner.receivers {
+			for i := 0; i < len(owner.calls) && s.State(r.Created).Doubt&Guessed == 0; i++ {
+				if to := s.target(owner.calls[i], r); to != nil {
+					sure[[2]*Node{&owner.calls[i].Node, to}] = true
 				}
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
+	"github.com/gojvm/gojvm/loader/internal/failures"
 )
 
 // Options are as in linkage.Options.
@@ -43,20 +44,20 @@ type Graph struct {
 	indexes  map[string]*Index   // by service type, or springIndex
 	services map[string][]string // the JDK's service types, by the package that looks them up
 
-	declarers func() map[signature][]*Class
+	declared func() map[signature][]*Node
 }
 
 // Build loads and links the classes of all the system's loaders, other than the JDK's own.
 func Build(ctx context.Context, system *loader.System, opts Options) (*Graph, error) {
-	g := &Graph{ctx: ctx, opts: opts, System: system}
-	g.declarers = sync.OnceValue(g.listDeclarers)
+	g := &Graph{ctx: failures.Remember(ctx), opts: opts, System: system}
+	g.declared = sync.OnceValue(g.listDeclared)
 	g.load()
 	g.readIndexes()
 	g.each(g.Classes, g.scan)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	g.ctx = context.WithoutCancel(ctx) // searches may outlast it
+	g.ctx = context.WithoutCancel(g.ctx) // searches may outlast it
 	g.inheritConditions()
 	return g, g.assignRoles()
 }

@@ -112,7 +112,7 @@ func (g *Graph) loadSealed() {
 }
 
 func (g *Graph) loadClass(k *Class) {
-	loaded, err := k.Home.Loader.Load(g.ctx, k.Name)
+	loaded, err := g.loadFromTop(k.Home.Loader, k.Name)
 	if err == nil {
 		k.Visible = loaded.Loader() == k.Home.Loader && loaded.Source().Source == k.Home.Source
 		if k.Visible {
@@ -125,6 +125,21 @@ func (g *Graph) loadClass(k *Class) {
 	if g.Locate(k.Home.Loader, k.Name) == k && !misplaced && (!errors.Is(err, loader.ErrNotFound) || failure.Detail != nil) {
 		k.Visible, k.Err = true, failure
 	}
+}
+
+// loadFromTop is Load. If loads nest too deeply, it starts again where they stopped, so that the outcome does not depend on their order.
+func (g *Graph) loadFromTop(l *loader.Loader, name string) (c *loader.Class, err error) {
+	var below []string
+	for {
+		if c, err = l.Load(g.ctx, name); err == nil || AsLoaderError(err).Kind != loader.StackOverflowError || slices.Contains(below, name) {
+			break
+		}
+		below, name = append(below, name), AsLoaderError(err).Class
+	}
+	for _, name := range slices.Backward(below) {
+		c, err = l.Load(g.ctx, name)
+	}
+	return c, err
 }
 
 // AsLoaderError gives the error of a custom policy the same shape as the loader's own.

@@ -18,13 +18,12 @@ type Search struct {
 	// TrustOffered makes the classes in the role Offered as sure a start as the application's own.
 	TrustOffered bool
 
-	states    []State // by node
-	queue     []*Node
-	calls     map[Callee]*Call
-	callOf    map[*Node]*Call
-	callsOn   map[*loader.Class][]*Call     // by owner
-	receivers map[*loader.Class][]*Receiver // by each of their supertypes
-	known     map[Receiver]*Receiver
+	states []State // by node
+	queue  []*Node
+	calls  map[Callee]*Call
+	callOf map[*Node]*Call
+	types  map[*loader.Class]*typeUse
+	known  map[Receiver]*Receiver
 }
 
 // A State is what is known about getting to a node.
@@ -46,7 +45,7 @@ type Route struct {
 func (g *Graph) NewSearch() *Search {
 	return &Search{
 		Graph: g, states: make([]State, g.nodes, g.nodes+g.nodes/4), calls: map[Callee]*Call{}, callOf: map[*Node]*Call{},
-		callsOn: map[*loader.Class][]*Call{}, receivers: map[*loader.Class][]*Receiver{}, known: map[Receiver]*Receiver{},
+		types: map[*loader.Class]*typeUse{}, known: map[Receiver]*Receiver{},
 	}
 }
 
