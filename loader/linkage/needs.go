@@ -9,6 +9,7 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/internal/modules"
+	"github.com/gojvm/gojvm/loader"
 	"github.com/gojvm/gojvm/loader/internal/graph"
 	"github.com/gojvm/gojvm/loader/linkage/internal/pom"
 )
@@ -27,6 +28,7 @@ type needs struct {
 type declared struct {
 	dependencies []pom.Dependency
 	absent       []pom.Dependency
+	unnamed      []pom.Dependency // of those; see unnamed
 	requires     []classfile.ModuleRequire
 	imports      map[string]imported // by package
 }
@@ -66,7 +68,9 @@ func readNeeds(g *graph.Graph) *needs {
 		}
 		for _, dependency := range d.dependencies {
 			for _, name := range dependency.Excludes {
-				excluded[name] = excluded[name] || !dependency.Optional
+				// A project may exclude an artifact only to ask for it itself, in another version.
+				wanted := slices.ContainsFunc(d.dependencies, func(d pom.Dependency) bool { return d.Artifact == name && !d.Optional })
+				excluded[name] = excluded[name] || !dependency.Optional && !wanted
 			}
 		}
 	}
@@ -83,8 +87,30 @@ func readNeeds(g *graph.Graph) *needs {
 				}
 			}
 		}
+		d.unnamed = unnamed(a, d.absent)
 	}
 	return n
+}
+
+// unnamed returns the required dependencies, of a jar's absent ones, that no class which it misses is named after.
+func unnamed(a *graph.Artifact, absent []pom.Dependency) []pom.Dependency {
+	left := slices.DeleteFunc(slices.Clone(absent), func(d pom.Dependency) bool { return d.Optional || d.Version == "" })
+	missing := map[string]bool{}
+	note := func(err *loader.Error) {
+		if err != nil && err.Kind == loader.NoClassDefFoundError {
+			missing[graph.PackageOf(err.Target)] = true
+		}
+	}
+	for i := 0; i < len(a.Classes) && len(left) > 0; i++ {
+		note(a.Classes[i].Err)
+		for _, fault := range a.Classes[i].Faults {
+			note(fault.Err)
+		}
+	}
+	for pkg := range missing {
+		left = slices.DeleteFunc(left, func(d pom.Dependency) bool { score, _ := d.Likeness(pkg); return score > 0 })
+	}
+	return left
 }
 
 // nameOf and versionOf go by the jar's coordinates or else by its file name.
@@ -174,10 +200,23 @@ func (n *needs) findClaim(user *graph.Artifact, pkg string) (found claim) {
 			best, found = score, claim{by: user, where: modules.InfoFile, required: !r.Flags.Has(classfile.AccStaticPhase)}
 		}
 	}
-	if best == 0 && isImported {
+	if best > 0 {
+		return found
+	}
+	// A dependency that is required has some packages, even if their names are not its own.
+	if i := slices.IndexFunc(d.unnamed, func(d pom.Dependency) bool { return d.SharesWord(pkg) }); i >= 0 {
+		return claim{user, "pom.xml", true, &d.unnamed[i]}
+	}
+	if isImported {
 		return claim{by: user, where: importHeader, required: true}
 	}
 	return found
+}
+
+// areMet reports whether a jar's pom.xml lists dependencies, and all that it and the other jars require are there.
+func (n *needs) areMet(a *graph.Artifact) bool {
+	d := n.of[a]
+	return len(d.dependencies) > 0 && len(n.absent) == 0 && !slices.ContainsFunc(d.absent, func(d pom.Dependency) bool { return !d.Optional })
 }
 
 // hasModule reports whether the deployment has a module, going by its name.

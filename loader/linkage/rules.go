@@ -49,7 +49,7 @@ var rules = []rule{
 	{Rule{ruleUnreached, Warning, "the application does not reach it"}, 9, func(_ *checker, s *suspect) bool {
 		return !s.reached
 	}},
-	{Rule{"unmet-condition", Warning, "it is under a @ConditionalOnClass or the like that does not hold"}, 8, func(_ *checker, s *suspect) bool {
+	{Rule{"unmet-condition", Warning, "it is under a @ConditionalOnClass that does not hold, or follows a Class.forName that fails"}, 8, func(_ *checker, s *suspect) bool {
 		return s.doubt&graph.Unmet != 0
 	}},
 	{Rule{"caught", Warning, "a handler catches this error"}, 7, func(_ *checker, s *suspect) bool {
@@ -75,7 +75,10 @@ var rules = []rule{
 		isOwn := s.class.Role == graph.Own
 		return s.claim.optional() && (isOwn && s.claim.dependency == nil || !isOwn && s.use != nil && s.doubt&graph.Conditional != 0)
 	}},
-	{Rule{"tested-for", Warning, "the application tests for this library by name"}, 5, func(c *checker, s *suspect) bool {
+	{Rule{"tested-for", Warning, "the code tests for the missing library or class by name"}, 5, func(c *checker, s *suspect) bool {
+		if s.missing && s.use == nil && s.doubt&graph.Switched != 0 { // a jar has the package, as another version or API would
+			return c.isProbed(s)
+		}
 		return s.class.Role == graph.Own && s.use != nil && s.doubt&graph.Conditional != 0 && c.probed[probeKey{nil, c.libraryOf(s.target.name)}]
 	}},
 	{Rule{ruleOwnCode, Error, "it is in the application's own code"}, 0, func(_ *checker, s *suspect) bool {
@@ -93,8 +96,9 @@ var rules = []rule{
 	{Rule{"other-jdk", Warning, "the library may well choose other code on this JDK"}, 3, func(_ *checker, s *suspect) bool {
 		return s.target.ofJDK && s.doubt&(graph.Switched|graph.Guessed) != 0
 	}},
-	{Rule{"barely-used", Warning, "the missing dependency is required, but just one class uses it, on a branch, in code that reflection may reach"}, 0, func(_ *checker, s *suspect) bool {
-		return s.use != nil && s.claim.required && len(s.use.reached) == 1 && !s.use.straight && s.doubt&graph.Guessed != 0
+	{Rule{"barely-used", Warning, "the missing dependency is required, but just one class uses it, in code that reflection may reach, and a branch or a test guards it"}, 0, func(c *checker, s *suspect) bool {
+		return s.use != nil && s.claim.required && len(s.use.reached) == 1 && s.doubt&graph.Guessed != 0 &&
+			(!s.use.straight || c.probedByAny[c.libraryOf(s.target.name)])
 	}},
 	{Rule{"required", Error, "a pom.xml or module-info.class requires the dependency that is missing"}, 1, func(c *checker, s *suspect) bool {
 		// A test for the library outweighs another jar's word, and an entry that may inherit its scope.
@@ -115,8 +119,8 @@ var rules = []rule{
 	{Rule{"same-project", Error, "another jar of the library's own project is missing, and nothing marks it optional"}, 2, func(c *checker, s *suspect) bool {
 		return s.use != nil && graph.FamilyOf(s.target.name) == graph.FamilyOf(s.culprit.Name) && s.doubt&(graph.Switched|graph.Guessed) == 0 && !c.isProbed(s)
 	}},
-	{Rule{"used-throughout", Error, "reachable code in three packages of the jar uses the missing library, and no jar tests for it"}, 2, func(c *checker, s *suspect) bool {
-		return s.use != nil && len(s.use.packages) >= 3 && !c.probedByAny[c.libraryOf(s.target.name)]
+	{Rule{"used-throughout", Error, "reachable code in three packages of the jar uses the missing library, no jar tests for it, and no pom.xml speaks against it"}, 2, func(c *checker, s *suspect) bool {
+		return s.use != nil && len(s.use.packages) >= 3 && !c.probedByAny[c.libraryOf(s.target.name)] && !c.needs.areMet(s.culprit.Home)
 	}},
 	{Rule{"looks-optional", Warning, "it looks like an optional dependency: the library uses it only under some condition"}, 0, func(_ *checker, s *suspect) bool {
 		return s.use != nil && !s.target.ofJDK

@@ -26,20 +26,36 @@ type ruleCase struct {
 }
 
 const (
-	onBranch = "public static void run(int n) { if (n > 0) %s; }"
-	runtime  = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface "
+	excludesDep = "<exclusions><exclusion><artifactId>dep</artifactId></exclusion></exclusions>"
+	onBranch    = "public static void run(int n) { if (n > 0) %s; }"
+	runtime     = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface "
 )
 
 func pomOf(dependency string) testjdk.Files {
+	return pomWith("<dependency><groupId>org.other</groupId><artifactId>dep</artifactId>" + dependency + "</dependency>")
+}
+
+func needs(group, artifact, more string) string {
+	return "<dependency><groupId>" + group + "</groupId><artifactId>" + artifact + "</artifactId><version>2</version>" + more + "</dependency>"
+}
+
+func pomWith(dependencies string) testjdk.Files {
 	return testjdk.Files{
 		"META-INF/maven/g/lib/pom.properties": "groupId=g\nartifactId=lib\nversion=1",
-		"META-INF/maven/g/lib/pom.xml":        "<project><dependencies><dependency><groupId>org.other</groupId><artifactId>dep</artifactId>" + dependency + "</dependency></dependencies></project>",
+		"META-INF/maven/g/lib/pom.xml":        "<project><dependencies>" + dependencies + "</dependencies></project>",
 	}
 }
 
 var ruleCases = []ruleCase{
 	{rule: "unreached", lib: "void unused() { Dep.run(); }"},
 	{rule: "unmet-condition", app: "@Lib.ConditionalOnClass(Dep.class) void bean() { Dep.run(); }", lib: runtime + "ConditionalOnClass { Class<?>[] value(); }"},
+	{rule: "unmet-condition", main: "Lib.run();", lib: `public static void run() { try { Class.forName("org.other.depN.Dep"); Dep.run(); } catch (ClassNotFoundException e) {} }`},
+	{rule: "plain-path", main: "Lib.run();", lib: `public static void run() { try { Class.forName("java.util.List"); Dep.run(); } catch (ClassNotFoundException e) {} }`},
+	{rule: "plain-path", main: "Lib.run();", lib: `public static void run() { try { Class.forName("org.other.depN.Dep"); } catch (ClassNotFoundException e) {} Dep.run(); }`},
+	{
+		rule: "tested-for", main: "Lib.run();", files: filesOf(caller("javax/web/Other")),
+		lib: `static boolean on = has("javax.web.Request"); static native boolean has(String name); public static void run() { if (on) new javax.web.Request(); }`,
+	},
 	{rule: "caught", main: "try { Dep.run(); } catch (LinkageError e) {}"},
 	{rule: "uncalled-method", app: "class Task implements Peer { public void fresh() {} }"},
 	{rule: "reflection-only", main: "Object o = Bean.class;", app: "static class Bean { void take(Dep d) {} }"},
@@ -52,7 +68,12 @@ var ruleCases = []ruleCase{
 	{rule: "fall-back", main: "Lib.run();", lib: "public static void run() { try { Class.forName(\"\"); } catch (ClassNotFoundException e) { Peer.fresh(1); } }"},
 	{rule: "other-jdk", main: "Lib.run();", lib: "static boolean old; public static void run() { if (old) sun.security.util.Debug.Help(); }"},
 	{rule: "barely-used", main: "Object o = Lib.class;", lib: "Lib(int n) { if (n > 0) Dep.run(); }", files: pomOf("<version>2</version>")},
+	{rule: "barely-used", main: `Object o = Lib.class; o = "org.other.depN.Dep";`, lib: "Lib() { Dep.run(); }", files: pomOf("<version>2</version>")},
+	{rule: "required", main: "Object o = Lib.class;", lib: "Lib() { Dep.run(); }", files: pomOf("<version>2</version>")},
 	{rule: "required", main: "Lib.run(1);", lib: fmt.Sprintf(onBranch, "Dep.run()"), files: pomOf("<version>2</version>")},
+	{rule: "required", main: "Lib.run(1);", lib: fmt.Sprintf(onBranch, "Dep.run()"), files: pomWith(needs("org.othertools", "kit", ""))},
+	{rule: "looks-optional", main: "Lib.run(1);", lib: fmt.Sprintf(onBranch, "Dep.run()"), files: pomWith(needs("org.stranger", "kit", ""))},
+	{rule: "required", main: "Lib.run(1);", lib: fmt.Sprintf(onBranch, "Dep.run()"), files: pomWith(needs("org.other", "dep", "") + needs("g", "x", excludesDep))},
 	{rule: "required-import", main: "Lib.run(1);", lib: fmt.Sprintf(onBranch, "Dep.run()"), files: manifest("Import-Package: org.other.depN")},
 	{
 		rule: "conditional-configuration", app: "@Lib.Import(Lib.Config.class) class Config {}",
@@ -123,8 +144,9 @@ func TestEveryRuleDecidesSomeCase(t *testing.T) {
 	}
 	main := filesOf(caller("app/Main", "lib/Lib.run"))
 	expect("later-jdk", checkJars(t, main, filesOf(branching("java/lang/System", "nanoTime"))))
-	expect("used-throughout", checkJars(t, main, filesOf(branching("lib/a/A", "run"),
-		caller("lib/a/A", "lib/b/B.run", "dep/Dep.run"), caller("lib/b/B", "lib/c/C.run", "dep/Dep.run"), caller("lib/c/C", "dep/Dep.run"))))
+	wide := filesOf(branching("lib/a/A", "run"), caller("lib/a/A", "lib/b/B.run", "far/Far.run"), caller("lib/b/B", "lib/c/C.run", "far/Far.run"), caller("lib/c/C", "far/Far.run"))
+	expect("used-throughout", checkJars(t, main, wide))
+	expect("looks-optional", checkJars(t, main, with(wide, pomOf("<optional>true</optional>")))) // which requires nothing
 
 	first, second := filesOf(caller("p/A")), filesOf(caller("p/B"))
 	expect("one-side", checkJars(t, filesOf(caller("app/Main", "p/B.run")), with(first, manifest("Sealed: true")), second))

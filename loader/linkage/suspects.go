@@ -38,7 +38,7 @@ type use struct {
 	prefix   string                // that the missing packages share
 	below    bool                  // they are not all that one package
 	reached  map[*graph.Class]bool // the classes that refer to it from code that is reached, and that nothing guards
-	packages map[string]bool       // of those
+	packages map[string]bool       // of those, unless both a guess and a flag are in the way
 	straight bool                  // one of them does so outside any branch of its own
 }
 
@@ -136,7 +136,10 @@ func (u *use) add(s *suspect, pkg string) {
 		u.prefix = graph.PackageOf(u.prefix)
 	}
 	if s.reached && s.doubt&(graph.Unmet|graph.Fallback) == 0 && !s.doubt.Catches(s.err.Kind) {
-		u.reached[s.class], u.packages[graph.PackageOf(s.class.Name)] = true, true
+		const remote = graph.Switched | graph.Guessed
+		if u.reached[s.class] = true; s.doubt&remote != remote {
+			u.packages[graph.PackageOf(s.class.Name)] = true
+		}
 		u.straight = u.straight || s.local&graph.Conditional == 0
 	}
 }

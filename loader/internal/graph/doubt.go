@@ -12,7 +12,7 @@ const (
 	Conditional Doubt = 1 << iota // the path takes a branch in a library
 	Switched                      // it hangs on a static flag or a handler, as optional features do
 	Guessed                       // it rests on a guess at what reflection does
-	Unmet                         // it is in a configuration that Spring skips, for want of a class
+	Unmet                         // it is skipped for want of a class: by Spring, or since a look-up throws
 	Undecided                     // it is in a configuration with a condition that cannot be evaluated
 	Inferred                      // the guess rests on more than a chain of annotations that import each other
 	Fallback                      // it is taken only after a reflective look-up has failed

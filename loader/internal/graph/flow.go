@@ -96,11 +96,27 @@ type flow struct {
 	skippable, switchable int
 	always                Doubt // holds for the rest of the method, as after an early return
 	sinceFlag             int   // instructions since a static flag was read
+	deadUntil             int   // the instructions before this offset follow one that is sure to throw
+}
+
+// throwsAt takes note that an instruction always throws, so that the rest of its try block is not run.
+func (f *flow) throwsAt(pc int, code *classfile.Code) {
+	for i := range code.NumHandlers() { // the innermost is first
+		if h := code.Handler(i); h.Start <= pc && pc < h.End {
+			if f.deadUntil = h.End; pc < f.skippable {
+				f.deadUntil = min(h.End, f.skippable)
+			}
+			return
+		}
+	}
 }
 
 // at returns the doubts about an instruction that hold for what it calls, and those that hold for itself alone.
 func (f *flow) at(pc int) (passed, local Doubt) {
 	passed = f.always
+	if pc < f.deadUntil {
+		passed |= skipped
+	}
 	if pc < f.skippable {
 		passed |= Conditional
 	}

@@ -22,6 +22,8 @@ type scanner struct {
 	node          *Node
 	pc            int
 	passed, local Doubt
+	absent        string // the name of no class of the deployment, if one has just been loaded as a string
+	absentAt      int
 }
 
 type resolvedMethod struct {
@@ -51,10 +53,12 @@ func (g *Graph) scan(k *Class) {
 		f := flow{guards: guardsOf(&code, file.Pool), sinceFlag: len(code.Bytecode)}
 		f.always = g.conditions(k, s.node.Method.Member().AttributeTable)
 		var in cf.Instruction
-		for s.pc = 0; s.pc < len(code.Bytecode) && in.Decode(code.Bytecode, s.pc) == nil; s.pc = in.Next() {
+		for s.pc, s.absent = 0, ""; s.pc < len(code.Bytecode) && in.Decode(code.Bytecode, s.pc) == nil; s.pc = in.Next() {
 			if in.Op >= cf.OpGetstatic || in.Op == cf.OpLdc || in.Op == cf.OpLdcW || in.Op == cf.OpLdc2W {
 				s.passed, s.local = f.at(s.pc)
-				s.instruction(&in)
+				if s.instruction(&in); s.failsToLookUp(&in) {
+					f.throwsAt(s.pc, &code)
+				}
 			}
 			f.pass(&in, file.Pool)
 		}
@@ -275,9 +279,28 @@ func (s *scanner) text(text string) {
 		} else if s.indexes[name] != nil && s.class.Home.Loader.Locate(s.ctx, name) != nil { // one of the JDK's services
 			s.mention(name, nil)
 		} else if looksLikeClass(name) && len(s.Copies[name]) == 0 {
-			s.class.Probes = append(s.class.Probes, name)
+			s.class.Probes, s.absent, s.absentAt = append(s.class.Probes, name), name, s.pc
 		}
 	}
+}
+
+// failsToLookUp reports whether an instruction hands the name of a missing class to a method such as Class.forName.
+func (s *scanner) failsToLookUp(in *cf.Instruction) bool {
+	const furthest = 16 // bytes, in which the other arguments are loaded
+	if s.absent == "" || s.pc > s.absentAt+furthest || in.Op != cf.OpInvokestatic && in.Op != cf.OpInvokevirtual {
+		return false
+	}
+	m, name := s.methods[in.Index].method, s.absent
+	if m == nil || !strings.Contains(m.Descriptor(), "Ljava/lang/String;") {
+		return false
+	}
+	s.absent = ""
+	thrown, _ := m.Member().Exceptions() // the format check has refused a malformed list
+	if !slices.Contains(thrown, "java/lang/ClassNotFoundException") {
+		return false
+	}
+	_, err := s.class.Home.Loader.Load(s.ctx, name) // it may be the JDK's
+	return err != nil
 }
 
 // looksLikeClass goes by convention: a class's simple name starts with a capital.

@@ -51,6 +51,18 @@ func (d *Dependency) Likeness(pkg string) (score int, whole bool) {
 	return max(1, 8+4*hits-2*misses+ofGroup), whole
 }
 
+// SharesWord reports whether a telling word of the dependency's names starts with one of those at the start of a package's.
+func (d *Dependency) SharesWord(pkg string) bool {
+	const shortest, start = 4, 3
+	parts := strings.Split(pkg, "/")
+	for _, part := range words(strings.Join(parts[:min(len(parts), start)], "/")) {
+		if len(part) >= shortest && part != "commons" && slices.ContainsFunc(words(d.Group+"."+d.Artifact), func(word string) bool { return strings.HasPrefix(word, part) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // SplitFileName guesses at the artifact and version of a jar from its name, such as "a-b-1.0.jar".
 // An artifact's name may have a version of its own in it, as in "log4j-1.2-api-2.17.jar" and "a_2.13-1.0.jar".
 func SplitFileName(name string) (artifact, version string) {
