@@ -57,6 +57,7 @@ func TestMavenProject(t *testing.T) {
 		"core/pom.xml": "<project>" + parent + "<artifactId>core</artifactId><dependencies>" +
 			dependency("com.fasterxml.jackson.core", "jackson-databind", "2.18.3") + "</dependencies></project>",
 		"app/pom.xml": "<project>" + parent + "<artifactId>app</artifactId><dependencies>" + dependency("shop", "core", "1") +
+			strings.Replace(dependency("shop", "core", "1"), "</version>", "</version><type>test-jar</type><scope>test</scope>", 1) +
 			dependency("com.fasterxml.jackson.core", "jackson-core", "2.9.10") + "</dependencies><build><plugins>DOCS</plugins></build></project>",
 	})
 	t.Setenv("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")

@@ -53,8 +53,8 @@ func mavenModules(b *build) (modules []Module, err error) {
 	top, _ := readPOM(filepath.Join(root, "pom.xml")) // Maven has the better message
 	common := []string{"--batch-mode", "--quiet"}
 	if len(top.Modules)+len(top.InProfiles) > 0 {
-		// Maven resolves one module to another's classes only after the phase compile, which here compiles nothing.
-		common = append(common, "-Dmaven.main.skip=true", "-Dmaven.resources.skip=true", "compile")
+		// Maven resolves a module, or its test-jar, to its classes only after the phases that compile them, which here compile nothing.
+		common = append(common, "-Dmaven.main.skip=true", "-Dmaven.test.skip=true", "-Dmaven.resources.skip=true", "test-compile")
 	}
 	ask := func(scope string, more ...string) error {
 		return b.run(root, slices.Concat(common, more, []string{"dependency:build-classpath", "-DincludeScope=" + scope,
