@@ -23,6 +23,7 @@ func TestWhy(t *testing.T) {
 		{"app.jar log.Named", 0, "every chain rests on a guess", ""},
 		{"app.jar log.Log idle.jar", 1, "jar idle.jar is not reached", ""},
 		{"app.jar java.lang.Runtime.exec", 1, "method java.lang.Runtime.exec is not reached", ""},
+		{"app.jar java.util.ArrayList.stream", 1, "method java.util.ArrayList.stream is not reached", ""},
 		{"app.jar no.Such", 1, "no class, package or jar of that name", ""},
 		{"app.jar log.Log.nothing", 2, "", "class log.Log has no method nothing"},
 		{"app.jar", 2, "", "why needs a class"},

@@ -131,8 +131,13 @@ func classesNamed(ctx context.Context, l *loader.Loader, classes []*loader.Class
 // methodsNamed returns the overloads that the classes declare or else inherit. The descriptor, if any, lacks its first character.
 func methodsNamed(owners []*loader.Class, name, descriptor string) (methods []*loader.Method) {
 	for _, owner := range owners {
-		for c, before := owner, len(methods); c != nil && len(methods) == before; c = c.Super() {
-			for _, m := range c.Methods() {
+		var lineage []*loader.Class
+		for c := owner; c != nil; c = c.Super() {
+			lineage = append(lineage, c)
+		}
+		lineage = append(lineage, owner.AllInterfaces()...)
+		for i, before := 0, len(methods); i < len(lineage) && len(methods) == before; i++ {
+			for _, m := range lineage[i].Methods() {
 				if m.Name() == name && strings.HasPrefix(m.Descriptor(), "("+descriptor) {
 					methods = append(methods, m)
 				}
