@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"text/tabwriter"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -65,9 +67,20 @@ The exit code is 0 if there is no error, 1 if there is one, and 2 if input canno
 		if err := errors.Join(checkFormat(f.format, "text", "json", "sarif"), f.prepare()); err != nil {
 			return err
 		}
-		return f.run(cmd, layoutFlags.options(cmd), args)
+		opts := layoutFlags.options(cmd)
+		if len(args) == 1 && opts.ClassPath+opts.ModulePath != "" && opts.Main == "" && namesClass(args[0]) {
+			opts.Main, args = args[0], nil // as for java
+		}
+		return f.run(cmd, opts, args)
 	}
 	return cmd
+}
+
+// namesClass reports whether an argument is written as a class is, and is no file.
+func namesClass(arg string) bool {
+	_, err := os.Stat(arg)
+	simple, _ := utf8.DecodeRuneInString(arg[strings.LastIndexByte(arg, '.')+1:])
+	return err != nil && unicode.IsUpper(simple) && !strings.ContainsAny(arg, `/\`)
 }
 
 func writeRules(w io.Writer) error {
@@ -129,7 +142,7 @@ func (f *checkFlags) checkAll(cmd *cobra.Command, opts layout.Options, applicati
 		note(cmd, err.Error())
 	}
 	if total.Classes == 0 && len(total.Findings) == 0 {
-		return nil, errors.New("there is no class to check")
+		return nil, errors.New("there is no class to check; for a folder of jars, give -cp 'FOLDER/*'")
 	}
 	return total, nil
 }
@@ -158,7 +171,10 @@ func (f *checkFlags) checkOne(cmd *cobra.Command, d deployment) (*linkage.Report
 	if err != nil {
 		return nil, err
 	}
-	if noteGuess(cmd, report.Guess); containerAssumed.Load() {
+	if report.Classes > 0 {
+		noteGuess(cmd, report.Guess)
+	}
+	if containerAssumed.Load() {
 		note(cmd, "the best is assumed of the servlet container's classes; to check against them, name its jars with --common")
 	}
 	return report, nil

@@ -130,6 +130,9 @@ func TestTheApplicationIsGuessedAloud(t *testing.T) {
 		{"-cp lib/*", 1, "1 error", "the application is guessed to be shop.jar"},
 		{"-cp lib/* --main a.Unused", 0, "0 errors, 1 warning", ""},
 		{"-cp lib/* --main a.Typo", 2, "", "a.Typo is in none"},
+		{"-cp lib/* a.Unused", 0, "0 errors, 1 warning", ""},
+		{"-cp lib/* absent.jar", 2, "", "gojvm: absent.jar: "},
+		{"lib", 2, "", "for a folder of jars, give -cp"},
 	})
 }
 
