@@ -42,7 +42,7 @@ func requireBuildFails(t *testing.T, program string, args ...string) {
 	build := testjdk.Exec(t, program, args...)
 	require.NotZero(t, build.ExitCode)
 	require.Contains(t, build.Stdout, "jackson-core-2.9.10.jar", build.Stderr)
-	require.Contains(t, build.Stdout, "java.lang.NoSuchMethodError")
+	require.Contains(t, build.Stdout, "via     core.Core.make(Core.java:1)")
 }
 
 func TestMavenProject(t *testing.T) {
@@ -55,7 +55,8 @@ func TestMavenProject(t *testing.T) {
 			<properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties>
 			<modules><module>core</module><module>app</module></modules></project>`,
 		"core/pom.xml": "<project>" + parent + "<artifactId>core</artifactId><dependencies>" +
-			dependency("com.fasterxml.jackson.core", "jackson-databind", "2.18.3") + "</dependencies></project>",
+			dependency("com.fasterxml.jackson.core", "jackson-databind", "2.18.3") + `</dependencies><build><plugins><plugin><artifactId>maven-jar-plugin</artifactId>
+			<executions><execution><goals><goal>test-jar</goal></goals></execution></executions></plugin></plugins></build></project>`,
 		"app/pom.xml": "<project>" + parent + "<artifactId>app</artifactId><dependencies>" + dependency("shop", "core", "1") +
 			strings.Replace(dependency("shop", "core", "1"), "</version>", "</version><type>test-jar</type><scope>test</scope>", 1) +
 			dependency("com.fasterxml.jackson.core", "jackson-core", "2.9.10") + "</dependencies><build><plugins>DOCS</plugins></build></project>",
