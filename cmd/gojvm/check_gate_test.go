@@ -87,6 +87,14 @@ func TestReviewOfAnUpgrade(t *testing.T) {
 	})
 }
 
+func TestAJarThatLacksANewPackageIsOutOfStep(t *testing.T) {
+	t.Chdir(testjdk.Dir(t, testjdk.Files{
+		"web.jar":     testjdk.Zip(t, calling(t, "web/Server", "org/log/core/async/Queue.run"), coordinates("org.web:web:3", "org.log:log:2.0")),
+		"log-1.0.jar": testjdk.Zip(t, calling(t, "org/log/core/Log"), coordinates("org.log:log:1.0")),
+	}))
+	runAll(t, "check", []call{{"-cp web.jar:log-1.0.jar --app web", 1, "error: log-1.0.jar is out of step: it is too old", ""}})
+}
+
 func TestFiltersAndBaselines(t *testing.T) {
 	enterUpgrade(t)
 	const bad = "-cp classes:web-3.jar:log-1.0.jar"

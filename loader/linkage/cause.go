@@ -119,6 +119,7 @@ func (c *checker) explainMissing(s *suspect, f *Finding) {
 	case len(c.Copies[otherNamespace(t.name)]) > 0:
 		api := strings.Join(strings.SplitN(t.name, "/", 3)[:2], "/")
 		f.Cause = fmt.Sprintf("%s is built for %s, and %s has %s", user, binary(api), c.Copies[otherNamespace(t.name)][0].Home, binary(otherNamespace(api)))
+	case !s.claim.optional() && c.explainNewPackage(user, graph.PackageOf(t.name), f):
 	default:
 		if s.use != nil && s.use.prefix != "" && s.use.below {
 			pkg = binary(s.use.prefix) + ".*"

@@ -87,14 +87,18 @@ func readNeeds(g *graph.Graph) *needs {
 				}
 			}
 		}
-		d.unnamed = unnamed(a, d.absent)
+	}
+	for a, d := range n.of {
+		d.unnamed = n.unnamed(a, d.absent)
 	}
 	return n
 }
 
 // unnamed returns the required dependencies, of a jar's absent ones, that no class which it misses is named after.
-func unnamed(a *graph.Artifact, absent []pom.Dependency) []pom.Dependency {
-	left := slices.DeleteFunc(slices.Clone(absent), func(d pom.Dependency) bool { return d.Optional || d.Version == "" })
+func (n *needs) unnamed(a *graph.Artifact, absent []pom.Dependency) []pom.Dependency {
+	left := slices.DeleteFunc(slices.Clone(absent), func(d pom.Dependency) bool {
+		return d.Optional || !slices.ContainsFunc(n.absent, func(sure claim) bool { return sure.dependency.Artifact == d.Artifact })
+	})
 	missing := map[string]bool{}
 	note := func(err *loader.Error) {
 		if err != nil && err.Kind == loader.NoClassDefFoundError {

@@ -12,12 +12,7 @@ import (
 func (c *checker) explainSkew(user, used *graph.Artifact, pkg string, f *Finding) {
 	a, b := tellApart(user, used)
 	wanted, where := c.needs.wanted(user, used, pkg)
-	least, _, _ := strings.Cut(strings.TrimLeft(wanted, "[("), ",")
-	order := 0
-	if wanted != "" && versionOf(used) != "" {
-		order = pom.CompareVersions(versionOf(used), least)
-	}
-	asks := ""
+	order, asks := compareWith(used, wanted), ""
 	if wanted != "" {
 		f.Wanted, asks = wanted, fmt.Sprintf("; the %s of %s asks for %s %s", where, a, nameOf(used), wanted)
 	}
@@ -40,6 +35,20 @@ func (c *checker) explainSkew(user, used *graph.Artifact, pkg string, f *Finding
 	f.OutOfStep = new(describe(used))
 }
 
+// explainNewPackage blames the jar that has the package above a missing one, if it is older than the user asks for.
+func (c *checker) explainNewPackage(user *graph.Artifact, pkg string, f *Finding) bool {
+	above := graph.PackageOf(pkg)
+	holder := c.Packages[above]
+	if holder == nil || holder == user || len(above) <= len(graph.FamilyOf(pkg+"/")) {
+		return false
+	}
+	if wanted, where := c.needs.wanted(user, holder, pkg); where == importHeader || compareWith(holder, wanted) >= 0 {
+		return false
+	}
+	c.explainSkew(user, holder, pkg, f)
+	return true
+}
+
 // explainInherited blames the jar of a superclass for a member of k, if that jar is out of step and k's is not.
 func (c *checker) explainInherited(user *graph.Artifact, k *graph.Class, f *Finding) bool {
 	for ; k != nil && k.Loaded != nil; k = c.ClassOf(k.Loaded.Super()) {
@@ -54,6 +63,15 @@ func (c *checker) explainInherited(user *graph.Artifact, k *graph.Class, f *Find
 		user = k.Home
 	}
 	return false
+}
+
+// compareWith compares a jar's version with one that is wanted, or the least of a range. It is 0 if either is unknown.
+func compareWith(a *graph.Artifact, wanted string) int {
+	if wanted == "" || versionOf(a) == "" {
+		return 0
+	}
+	least, _, _ := strings.Cut(strings.TrimLeft(wanted, "[("), ",")
+	return pom.CompareVersions(versionOf(a), least)
 }
 
 // peerVersion returns the version that most other jars of a's project have, if a has another. The jars of a project
