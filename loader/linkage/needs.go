@@ -131,7 +131,7 @@ func versionOf(a *graph.Artifact) string {
 // isReplaced reports whether another project supplies a dependency's packages, as a logging bridge does.
 func (n *needs) isReplaced(d *pom.Dependency) bool {
 	for pkg, holder := range n.graph.Packages {
-		if _, whole := d.Likeness(pkg); whole && holder.Coordinates.Group != d.Group && strings.HasPrefix(binary(pkg), strings.ReplaceAll(d.Group, "-", ".")) {
+		if holder.Coordinates.Group != d.Group && d.IsRootPackage(pkg) {
 			return true
 		}
 	}

@@ -51,6 +51,16 @@ func (d *Dependency) Likeness(pkg string) (score int, whole bool) {
 	return max(1, 8+4*hits-2*misses+ofGroup), whole
 }
 
+// IsRootPackage reports whether a package starts with the dependency's group, and ends with its artifact's name.
+func (d *Dependency) IsRootPackage(pkg string) bool {
+	if !strings.HasPrefix(pkg, strings.ReplaceAll(strings.ReplaceAll(d.Group, "-", "/"), ".", "/")) {
+		return false
+	}
+	_, whole := d.Likeness(pkg)
+	in := words(pkg)
+	return whole && strings.Contains(strings.Join(words(d.Artifact), ""), in[len(in)-1])
+}
+
 // SharesWord reports whether a telling word of the dependency's names starts with one of those at the start of a package's.
 func (d *Dependency) SharesWord(pkg string) bool {
 	const shortest, start = 4, 3

@@ -40,6 +40,8 @@ func TestNames(t *testing.T) {
 		score, _ := lang.Likeness(pkg)
 		assert.Equal(t, want, score > 0, pkg)
 	}
+	assert.True(t, lang.IsRootPackage("org/apache/commons/lang3"))
+	assert.False(t, lang.IsRootPackage("org/apache/commons/codec/language"))
 	for file, want := range map[string][2]string{
 		"log4j-1.2-api-2.17.jar": {"log4j-1.2-api", "2.17"}, "guava-33.3.1-android.jar": {"guava", "33.3.1-android"},
 		"pekko-actor_2.13-1.1.1.jar": {"pekko-actor_2.13", "1.1.1"}, "org.eclipse.osgi_3.18.0.v2022.jar": {"org.eclipse.osgi", "3.18.0.v2022"},
