@@ -3,13 +3,18 @@ public class SilentLoaders extends ClassLoader {
     static class Base {}
     static class Derived extends Base {}
 
+    sealed interface Shape permits Absent {}
+    record Absent() implements Shape {}
+
     final String answer;
+    int requests;
 
     SilentLoaders(String answer) { this.answer = answer; }
 
     @Override
     public Class<?> loadClass(String name) throws ClassNotFoundException {
         if (name.startsWith("java.")) return super.loadClass(name);
+        requests++;
         return switch (answer) {
             case "null" -> null;
             case "wrong" -> String.class;
@@ -31,5 +36,10 @@ public class SilentLoaders extends ClassLoader {
                 System.out.println(e + " " + e.getCause());
             }
         }
+        // The failure is remembered.
+        SilentLoaders loader = new SilentLoaders("null");
+        bytes = SilentLoaders.class.getResourceAsStream("SilentLoaders$Shape.class").readAllBytes();
+        Class<?> shape = loader.defineClass(null, bytes, 0, bytes.length);
+        System.out.println(shape.getPermittedSubclasses().length + " " + shape.getPermittedSubclasses().length + " " + loader.requests);
     }
 }

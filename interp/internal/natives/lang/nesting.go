@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,20 +35,20 @@ func registerNesting(r *machine.Registry) {
 			if c.File() == nil || c.File().Major < classfile.Java17 {
 				return heap.Value{}, nil
 			}
-			names, _ := c.File().PermittedSubclasses()
-			if names == nil {
+			list, sealed := c.File().Attribute("PermittedSubclasses")
+			if !sealed {
 				return heap.Value{}, nil
 			}
-			permitted, err := loadable(t, c, names)
+			permitted, err := resolvable(t, c, list)
 			return heap.Ref(vm.Mirrors(permitted)), err
 		})
 	})
 }
 
-// loadable loads classes as c sees them, passing over those that fail to.
-func loadable(t *machine.Thread, c *loader.Class, names []string) (classes []*loader.Class, err error) {
-	for _, name := range names {
-		switch loaded, err := c.Need(t.Context, name); {
+// resolvable resolves the classes that an attribute of c lists, passing over those that fail to, now or before (JVMS §5.4.3).
+func resolvable(t *machine.Thread, c *loader.Class, list classfile.Attribute) (classes []*loader.Class, err error) {
+	for at := 2; at+2 <= len(list.Data); at += 2 { // after the count
+		switch loaded, err := c.Pool().Class(t.Context, int(binary.BigEndian.Uint16(list.Data[at:]))); {
 		case err == nil:
 			classes = append(classes, loaded)
 		case !errors.Is(err, loader.ErrLinkage):
@@ -62,8 +63,8 @@ func nestMembers(t *machine.Thread, a machine.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Value{}, err
 	}
-	names, _ := host.File().NestMembers()
-	listed, err := loadable(t, host, names)
+	list, _ := host.File().Attribute("NestMembers")
+	listed, err := resolvable(t, host, list)
 	members := []*loader.Class{host}
 	for _, member := range listed {
 		if claimed, _ := member.NestHost(t.Context); claimed == host {
