@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"io/fs"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -95,6 +96,8 @@ type System struct {
 	hooks   Hooks
 	assume  func(name string) bool
 
+	properties map[string]string
+
 	bootstrap, platform, app     *Loader
 	bootPath, extPath, classPath *classpath.Path
 	patches                      map[string]*classpath.Path // by module
@@ -119,7 +122,7 @@ const primitiveDescriptors = "ZBCSIJFDV"
 // NewSystem opens the JDK and the paths, and makes the three built-in loaders.
 // Like java, it passes over path elements that it cannot open; see classpath.Path.Skipped.
 func NewSystem(opts Options) (*System, error) {
-	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, live: opts.Live, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
+	s := &System{jdk: opts.JDK, release: classfile.LatestRelease, preview: opts.Preview, properties: maps.Clone(opts.Properties), live: opts.Live, hooks: opts.Hooks, assume: opts.AssumeMissing, seed: maphash.MakeSeed()}
 	if opts.JDK != nil {
 		s.release = opts.JDK.Release
 	}
@@ -242,6 +245,12 @@ func (s *System) JDK() *classpath.JDK { return s.jdk }
 
 // Image returns the JDK's image, or nil if it has none.
 func (s *System) Image() *classpath.Image { return s.image }
+
+// Property returns one of Options.Properties, for the policies that they steer.
+func (s *System) Property(name string) (value string, set bool) {
+	value, set = s.properties[name]
+	return value, set
+}
 
 // Release returns the Java feature release whose rules apply: the JDK's, or the latest if there is none.
 func (s *System) Release() int { return s.release }

@@ -203,7 +203,7 @@ func (l *Layout) addWebapp() (err error) {
 		l.closers, l.Skipped = append(l.closers, common), common.Skipped()
 		l.enter(l.System.NewLoader("common", l.Loader, loader.ParentFirst(common)), "parent first")
 	}
-	opts := webapp.Options{Delegate: l.opts.Delegate, Properties: l.opts.Properties}
+	opts := webapp.Options{Delegate: l.opts.Delegate}
 	var app *webapp.App
 	if l.opts.Reload {
 		if l.watcher, err = webapp.Watch(l.Loader, l.opts.Webapp, webapp.WatchOptions{Options: opts, Waiting: l.opts.Waiting}); err != nil {

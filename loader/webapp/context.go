@@ -76,10 +76,7 @@ func (a *App) note(format string, args ...any) {
 }
 
 func (a *App) expand(text string) string {
-	return properties.Expand(text, ":-", func(name string) (string, bool) {
-		value, set := a.opts.Properties[name]
-		return value, set
-	})
+	return properties.Expand(text, ":-", a.system.Property)
 }
 
 // A mount is a source whose files appear below a folder of WEB-INF/classes.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gojvm/gojvm/internal/bundletest"
 	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/loader"
 	"github.com/gojvm/gojvm/loader/webapp"
 )
 
@@ -21,7 +22,10 @@ func TestContextMountsResources(t *testing.T) {
 		<PostResources className="org.apache.catalina.webresources.FileResourceSet" base="${out}/one.jar" webAppMount="/WEB-INF/lib/two.jar"/>
 		<PostResources className="my.Set" base="x" webAppMount="/"/>
 	</Resources></Context>`})
-	app := open(t, newParent(t), war, webapp.Options{Properties: map[string]string{"out": outside}})
+	system, err := loader.NewSystem(loader.Options{JDK: testjdk.Default(t).JDK, ClassPath: t.TempDir(), Properties: map[string]string{"out": outside}})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, system.Close()) })
+	app := open(t, system.App(), war, webapp.Options{})
 	for name, want := range map[string]string{"a/First": "pre", "a/Own": "classes", "a/Last": "x.jar", "a/One": "one.jar"} {
 		assert.Equal(t, want, filepath.Base(load(t, app, name).Source().Source.Location()), name)
 	}

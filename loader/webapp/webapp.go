@@ -30,8 +30,6 @@ type Options struct {
 	Name string
 	// Delegate asks the parent before the application, for every name.
 	Delegate bool
-	// Properties are the system properties, for the ${placeholders} of META-INF/context.xml.
-	Properties map[string]string
 	// FS is where the application is looked up. Nil means the host's file system.
 	FS fs.FS
 }
@@ -46,6 +44,7 @@ type App struct {
 	stopped atomic.Bool
 
 	delegate     bool
+	system       *loader.System
 	containerAPI string // "jakarta/" or, up to Tomcat 9, "javax/"
 	notes        []string
 
@@ -63,10 +62,10 @@ type App struct {
 
 // Open starts the war or directory with that name. The parent is Tomcat's
 // common loader, or the app loader if there is none. Jars that cannot be read
-// are left out; see [App.Skipped]. The application's META-INF/context.xml is obeyed.
+// are left out; see [App.Skipped]. The application's META-INF/context.xml is obeyed, with the system's properties for its ${placeholders}.
 func Open(parent *loader.Loader, name string, opts Options) (*App, error) {
 	pathOptions := classpath.Options{Release: parent.System().ClassPath().Release(), FS: opts.FS}
-	a := &App{name: name, opts: opts, delegate: opts.Delegate, containerAPI: containerAPI(parent), jars: classpath.NewPath(pathOptions), added: classpath.NewPath(pathOptions)}
+	a := &App{name: name, opts: opts, system: parent.System(), delegate: opts.Delegate, containerAPI: containerAPI(parent), jars: classpath.NewPath(pathOptions), added: classpath.NewPath(pathOptions)}
 	a.archives = a.stampArchives() // first, so that no change is missed
 	var err error
 	if a.root, err = classpath.OpenFS(opts.FS, name); err != nil {
