@@ -6,6 +6,7 @@ JAVAC := $(if $(JAVA_HOME),"$(JAVA_HOME)/bin/javac",javac)
 LINT_VERSION := 2.12.2
 golangci-lint := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 benchstat := golang.org/x/perf/cmd/benchstat@v0.0.0-20260908200009-22c9c6c9d4da
+actionlint := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 apidiff := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 
 # The real programs that the slow tests and the benchmarks run.
@@ -13,7 +14,7 @@ REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framewor
 	libjackson2-databind-java libh2-java libclojure-java librhino-java libeclipse-jdt-core-java \
 	libbyte-buddy-java libasm-java scala-library postgresql
 
-.PHONY: build run test race e2e lint cross api bench bench-short pgo jdk real-programs clean
+.PHONY: build run test conformance arm64 race e2e soak lint cross api bench bench-short pgo dist jdk real-programs clean
 
 build:
 	go build -o gojvm ./cmd/gojvm
@@ -26,6 +27,13 @@ run: build jdk
 test: jdk
 	go test ./...
 
+conformance: jdk
+	go test ./internal/conformance -timeout 20m -run TestPrograms -stress
+
+arm64: jdk
+	@scripts/install qemu-user
+	go test ./internal/conformance -timeout 40m -run TestPrograms -stress -arm64
+
 # The race detector needs cgo, though gojvm does not.
 race: jdk
 	CGO_ENABLED=1 go test -race -short -timeout 20m ./interp/... ./loader/... ./classpath
@@ -36,12 +44,16 @@ e2e: real-programs
 	go test -tags e2e -timeout 25m $(TESTFLAGS) $(sort $(dir $(files))) \
 		-run "^($$(sed -n 's/^func \(Test[[:alnum:]]*\).*/\1/p' $(files) | paste -sd '|'))$$"
 
+soak: real-programs
+	go test -tags e2e ./internal/e2e -run Soak -v -timeout 30m -soak 20m
+
 # With the command's profile on, the analyzers would go through each of its dependencies twice.
-lint: bin/golangci-lint
+lint: bin/golangci-lint bin/actionlint
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go build ./...
 	go vet -pgo=off -tags e2e ./...
 	GOFLAGS="$$(go env GOFLAGS) -pgo=off" bin/golangci-lint run --build-tags e2e
+	bin/actionlint
 
 # Running Java needs Linux; the libraries and the static commands do not.
 # The tag portable builds as on a release of Go whose runtime is not known.
@@ -74,6 +86,11 @@ pgo: real-programs
 	@mkdir -p build
 	GOGC=400 go test -tags e2e ./benchmarks -run '^$$' -bench Training -benchtime 4x -o build/training -cpuprofile cmd/gojvm/default.pgo
 
+# make dist BUILDS='linux/amd64 linux/amd64/jni' writes only those archives.
+dist:
+	rm -rf dist
+	go run ./internal/cmd/dist dist $(BUILDS)
+
 jdk:
 	@scripts/install jdk
 
@@ -91,4 +108,4 @@ bin/%:
 	GOBIN="$(CURDIR)/bin" go install $($*)
 
 clean:
-	rm -rf gojvm gojvm-jni bin build
+	rm -rf gojvm gojvm-jni bin build dist

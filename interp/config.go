@@ -108,7 +108,8 @@ type Limits struct {
 	AllocationPerCall int64
 }
 
-// Modules holds the options of the module system, each element as its java option takes it.
+// Modules holds the options of Java's module system, each element as its java option takes it.
+// It has nothing to do with a [Module], which holds watches.
 type Modules struct {
 	Path, UpgradePath string
 	// Main is the module of the main class, as given to -m.

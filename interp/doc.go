@@ -1,10 +1,19 @@
-// Package interp calls Java from Go, in one process and without cgo. It runs the
-// class library of a JDK 17, 21 or 25, and needs Linux on amd64 or arm64.
+// Package interp runs Java in a Go process, without cgo. It uses the class library of a
+// JDK 17, 21 or 25, and needs Linux on amd64 or arm64.
 //
-// [New] starts a [VM]. [VM.Class] finds a [Class], whose methods return each a
-// [Value], and [As] converts that to a Go type. A Java exception is an [*Exception].
-// All of these are safe for concurrent use. "gojvm bind" generates typed Go on top of them.
+// [New] starts a [VM] from a [Config] (the files vm*.go and config*.go). A VM then has three uses,
+// and a program needs only its own:
 //
+//   - Embedding (call*.go, convert*.go). [VM.Class] finds a [Class], whose methods return each a
+//     [Value], and [As] converts that to a Go type. A Java exception is an [*Exception].
+//     "gojvm bind" generates typed Go on top of these.
+//   - Launching (launch.go). [VM.Run] runs a [Program] to its end, as the java command does.
+//   - Watching (watch*.go). [Module.Watch] reports or changes the calls of Java methods.
+//
+// Two names are alike and unrelated. A [Module] is a set of watches that are switched on and off together.
+// [Modules] holds the options of Java's module system, as part of a Config.
+//
+// All of it is safe for concurrent use.
 // The package compiles on every system. Where it cannot run, New returns [errors.ErrUnsupported].
 //
 // # Arguments

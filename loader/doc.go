@@ -1,6 +1,5 @@
 // Package loader loads, links and resolves Java classes as HotSpot does (JVMS chapter 5),
-// without running any of them. The interpreter and the static commands share it, so a
-// prediction cannot disagree with a run.
+// without running any of them. The interpreter and the static commands share it.
 //
 // A [System] holds the JDK's bootstrap, platform and app loaders, and any made with
 // [System.NewLoader]. A [Loader] is a namespace plus a [Policy] that says where to look.

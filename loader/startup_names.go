@@ -8,6 +8,9 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 )
 
+// This file only feeds verifier/order.go, which says what would be lost without it. It is
+// here because the verifier reads no JDK.
+
 // startupNames returns a function for verifier.Options.StartupName. Its first call reads the JDK.
 func (s *System) startupNames() func(name string) (turn int, known bool) {
 	turns := sync.OnceValue(s.readStartupNames)

@@ -7,6 +7,10 @@ import (
 	"github.com/gojvm/gojvm/classfile"
 )
 
+// This file imitates an accident of HotSpot: the order in which it verifies a class's methods.
+// Without it the same classes would be rejected. But for one with faults in several methods, the error
+// could name another method than java's does, or be a VerifyError where java has a NoClassDefFoundError.
+
 // An orderedMethod is a method's index, and the rank of its name.
 type orderedMethod struct{ index, rank int }
 

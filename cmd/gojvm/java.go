@@ -4,14 +4,12 @@ package main
 
 import (
 	"cmp"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -25,9 +23,6 @@ import (
 	"github.com/gojvm/gojvm/interp"
 	"github.com/gojvm/gojvm/loader"
 )
-
-//go:embed usage.txt
-var usage string
 
 // runJava is the java command, or a program of a home unless that is the zero value. It returns the exit status.
 func runJava(program home.Program, args []string) int {
@@ -72,8 +67,12 @@ func perform(command *javaargs.Command) error {
 	if command.ToStdout {
 		out = os.Stdout
 	}
-	if command.Action == javaargs.Help {
+	switch command.Action {
+	case javaargs.Help:
 		_, err := fmt.Fprint(out, usage)
+		return err
+	case javaargs.ExtraHelp:
+		_, err := fmt.Fprint(out, extraUsage)
 		return err
 	}
 	// "java OPTIONS -version" is how people try out options of the module system.
@@ -97,18 +96,13 @@ func perform(command *javaargs.Command) error {
 
 // printVersion keeps the form of java's first line, which start scripts parse.
 func printVersion(out io.Writer, command *javaargs.Command) error {
-	jdk, err := classpath.FindJDK(command.Config.JavaHome)
-	if err != nil {
-		return err
+	modes := [...]string{interp.Mixed: "mixed mode", interp.Interpreted: "interpreted mode", interp.Compiled: "compiled mode"}
+	jdk, noJDK := classpath.FindJDK(command.Config.JavaHome)
+	if noJDK == nil {
+		fmt.Fprintf(out, "openjdk version %q\nClass library in %s\n", cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)), jdk.Home)
 	}
-	version := "(unknown version)"
-	if build, ok := debug.ReadBuildInfo(); ok {
-		version = build.Main.Version
-	}
-	_, err = fmt.Fprintf(out, "openjdk version %q\nClass library in %s\ngojvm %s (%s, %s)\n",
-		cmp.Or(jdk.Version, strconv.Itoa(jdk.Release)), jdk.Home, version, runtime.Version(),
-		[...]string{interp.Mixed: "mixed mode", interp.Interpreted: "interpreted mode", interp.Compiled: "compiled mode"}[command.Config.Compiler.Mode])
-	return err
+	_, err := fmt.Fprintln(out, versionLine(modes[command.Config.Compiler.Mode]))
+	return cmp.Or(noJDK, err)
 }
 
 func printFullVersion(out io.Writer, command *javaargs.Command) error {

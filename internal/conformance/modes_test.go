@@ -3,6 +3,7 @@
 package conformance_test
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -30,15 +31,17 @@ var (
 	generatedModes = []mode{interpreted, compiled, profiled, exiting}
 )
 
-// usualModes tries the programs that are about the compiler in every way.
+var stressed = flag.Bool("stress", false, "run the programs with -Xcomp, and those about the compiler also under stress")
+
+// usualModes leaves the slow ways to "make conformance" and "make arm64".
 func usualModes(group string) []mode {
-	if group == "compiled" {
-		return []mode{mixed, compiled, exiting, collecting}
+	switch {
+	case !*stressed:
+		return []mode{mixed}
+	case group == "compiled":
+		return []mode{compiled, exiting, collecting}
 	}
-	if *emulated {
-		return []mode{compiled}
-	}
-	return []mode{mixed, compiled}
+	return []mode{compiled}
 }
 
 // compareModes runs a generated program on HotSpot's interpreter, whose exceptions always have their messages.

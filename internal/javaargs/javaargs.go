@@ -22,6 +22,7 @@ const (
 	Run Action = iota
 	DryRun
 	Help
+	ExtraHelp
 	Version
 	FullVersion
 	// Show boots a VM only to list, describe or validate modules.
@@ -120,7 +121,7 @@ func (p *parser) parseAll(args []string) error {
 	p.warnOfUnknownFlags()
 	switch {
 	case len(p.unknown) > 0 && !slices.Contains(p.Config.InputArguments, "-XX:+IgnoreUnrecognizedVMOptions"):
-		return vmRefusal("Unrecognized option: "+p.unknown[0], "'gojvm --help' lists the options")
+		return vmRefusal("Unrecognized option: "+p.unknown[0], "'gojvm --help-extra' lists the options")
 	case !p.done && !p.jarMode && p.Action != Show:
 		return ErrNoProgram
 	}

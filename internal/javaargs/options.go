@@ -131,8 +131,10 @@ func appendPath(list *string, more string) {
 // flag parses an option that is one argument.
 func (p *parser) flag(arg string) error {
 	switch arg {
-	case "-h", "-help", "-?", "--help", "-X", "--help-extra":
+	case "-h", "-help", "-?", "--help":
 		p.Action, p.ToStdout, p.done = Help, strings.HasPrefix(arg, "--"), true
+	case "-X", "--help-extra":
+		p.Action, p.ToStdout, p.done = ExtraHelp, strings.HasPrefix(arg, "--"), true
 	case "-version", "--version", "-Xinternalversion":
 		p.Action, p.ToStdout, p.done = Version, arg != "-version", true
 	case "-fullversion", "--full-version":
