@@ -84,7 +84,7 @@ bench-short: bin/benchstat jdk
 # Renews the profile by which Go optimizes the command.
 pgo: real-programs
 	@mkdir -p build
-	GOGC=400 go test -tags e2e ./benchmarks -run '^$$' -bench Training -benchtime 4x -o build/training -cpuprofile cmd/gojvm/default.pgo
+	GOGC=400 go test -tags e2e -pgo=off ./cmd/gojvm -run '^$$' -bench Training -benchtime 4x -o build/training -cpuprofile cmd/gojvm/default.pgo
 
 # make dist BUILDS='linux/amd64 linux/amd64/jni' writes only those archives.
 dist:

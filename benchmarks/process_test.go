@@ -86,7 +86,20 @@ func BenchmarkProcess(b *testing.B) {
 	b.Run("programs", r.programs)
 	b.Run("apps", r.apps)
 	b.Run("SpringBoot", r.springBoot)
+	b.Run("check", r.check)
 	b.Run("memory", r.memory)
+}
+
+// check compares checking an application with the other way to find out: starting it.
+func (r race) check(b *testing.B) {
+	jar := testjdk.BootApp(b, testjdk.Boot3, "jar")
+	commands := [][]string{{r.gojvm, "check", jar}, {r.java, "-jar", jar, "--shop.exit=true"}}
+	inTurn(b, 3, timeUnits, func(i int) float64 {
+		start := time.Now()
+		got := testjdk.Exec(b, commands[i][0], commands[i][1:]...)
+		require.Zero(b, got.ExitCode, got.Stderr)
+		return float64(time.Since(start))
+	})
 }
 
 // corpus is seven jars, from javac, scalac and Clojure's compiler.

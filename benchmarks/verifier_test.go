@@ -8,7 +8,6 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/internal/testjdk"
-	"github.com/gojvm/gojvm/internal/verify"
 	"github.com/gojvm/gojvm/internal/verifytest"
 	"github.com/gojvm/gojvm/verifier"
 )
@@ -74,22 +73,5 @@ func BenchmarkVerifyHardMethod(b *testing.B) {
 				require.NoError(b, verifier.Verify(class, hierarchy, verifier.Options{}))
 			}
 		})
-	}
-}
-
-// BenchmarkVerifyCommand does what gojvm verify does for the JDK's compiler: read, check, load and verify, on every core.
-func BenchmarkVerifyCommand(b *testing.B) {
-	opts := verify.Options{Targets: []string{"jrt:/jdk.compiler"}, JDK: testjdk.Default(b).JDK}
-	b.ReportAllocs()
-	for b.Loop() {
-		job, err := verify.Open(opts)
-		require.NoError(b, err)
-		require.NotZero(b, job.Len())
-		for result := range job.Results(b.Context()) {
-			if !result.OK {
-				b.Fatal(result.Text())
-			}
-		}
-		require.NoError(b, job.Close())
 	}
 }

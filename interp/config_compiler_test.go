@@ -3,11 +3,14 @@
 package interp_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/pprof"
+	"runtime/trace"
 	"strings"
 	"sync"
 	"testing"
@@ -144,4 +147,26 @@ func TestPassesRemoveWork(t *testing.T) {
 	assert.Equal(t, 5, count(inLoop("build"), ` Load `))
 	assert.Equal(t, 1, count(inLoop("blocks"), ` Load `))
 	assert.Zero(t, count(inLoop("blocks"), ` null `))
+}
+
+// A Go service profiles and traces itself, and each of these walks the stacks of running goroutines.
+func TestGoToolsSeePastCompiledCode(t *testing.T) {
+	var log transcript
+	var profile, events bytes.Buffer
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	outcome := spin(ctx, t, classIn(t, startVM(t, interp.Config{Compiler: interp.Compiler{Log: &log}}), "Hot"), &log)
+	require.NoError(t, pprof.StartCPUProfile(&profile))
+	require.NoError(t, trace.Start(&events))
+	for range 50 {
+		var stacks strings.Builder
+		require.NoError(t, pprof.Lookup("goroutine").WriteTo(&stacks, 1))
+		assert.Contains(t, stacks.String(), "interp_test.spin")
+		time.Sleep(10 * time.Millisecond)
+	}
+	trace.Stop()
+	pprof.StopCPUProfile()
+	cancel()
+	assert.ErrorIs(t, (<-outcome).(error), context.Canceled)
+	assert.NotZero(t, profile.Len()*events.Len())
 }

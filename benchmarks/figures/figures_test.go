@@ -25,6 +25,7 @@ func TestReport(t *testing.T) {
 		"BenchmarkProcess/programs/Slow-2 1 8e8 ns/op 1e9 peer-ns/op\nBenchmarkCliffs/boxing-2 1 30 ns/op 10 peer-ns/op\n" +
 		"BenchmarkWarm/H2-2 1 8e6 ns/op 1e6 peer-ns/op 3e8 first-ns 2e8 peer-first-ns 100 peak-B 400 peer-peak-B\n" +
 		"BenchmarkWarm/Asm-2 1 2e6 ns/op 1e6 peer-ns/op 3e8 first-ns 2e8 peer-first-ns 100 peak-B 400 peer-peak-B\n" +
+		"BenchmarkCallFromGo/map-2 9 10 ns/op\nBenchmarkCallFromGo/bound-2 9 30 ns/op\nBenchmarkCallFromGo/bound-cancellable-2 9 90 ns/op\n" +
 		"BenchmarkRequests-2 1 2000 req/s 5000 peer-req/s\n"
 	docs := t.TempDir()
 	page := filepath.Join(docs, "performance.md")
@@ -33,7 +34,7 @@ func TestReport(t *testing.T) {
 		"<!-- programs: written by make bench -->\n<!-- end of programs -->\nbottom\n"), 0o644))
 	require.ErrorContains(t, writeReport(parseResults(text), docs), "the results lack")
 
-	for _, name := range []string{"relocate", "classes/verify", "classes/load", "Hello", "FirstLambda", "programs/Fast", "apps/H2", "SpringBoot", "memory/Hello", "memory/SpringBoot"} {
+	for _, name := range []string{"relocate", "check", "classes/verify", "classes/load", "Hello", "FirstLambda", "programs/Fast", "apps/H2", "SpringBoot", "memory/Hello", "memory/SpringBoot"} {
 		text += fmt.Sprintf("BenchmarkProcess/%s-2 1 2e8 ns/op 1e9 peer-ns/op 1048576 peak-B 2097152 peer-peak-B\n", name)
 	}
 	require.NoError(t, writeReport(parseResults(text), docs))
@@ -55,5 +56,5 @@ func TestReport(t *testing.T) {
 		Boxes []struct{} `xml:"rect"`
 	}
 	require.NoError(t, xml.Unmarshal(svg, &drawn))
-	assert.Len(t, drawn.Boxes, 1+19)
+	assert.Len(t, drawn.Boxes, 1+22)
 }

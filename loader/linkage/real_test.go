@@ -15,18 +15,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/internal/testjdk"
 	"github.com/gojvm/gojvm/loader/linkage"
+	"github.com/gojvm/gojvm/loader/springboot"
 )
 
 func checkApplication(t *testing.T, name string) *linkage.Report {
-	var opts layout.Options
-	require.NoError(t, opts.Infer(name))
-	l, err := layout.Open(opts)
-	require.NoError(t, err)
-	defer l.Close()
-	return check(t, l.System, linkage.Options{Own: l.Own})
+	system := newSystem(t, testjdk.Default(t).JDK, name)
+	archive := must(springboot.Open(system.ClassPath().Sources()[0], springboot.Options{}))
+	defer archive.Close()
+	defer runtime.KeepAlive(archive.NewLoader(system.App()))
+	return check(t, system, linkage.Options{Own: []*classpath.Source{archive.Classes()}})
 }
 
 // requirePredicted checks that the last linkage error in a program's output is among the errors, word for word but for how loaders are named.
