@@ -83,7 +83,7 @@ func addLicenses(content files, executable string) error {
 // commonFiles are the manual, its examples and the shell completions.
 func commonFiles(scratch string) (files, error) {
 	content := files{}
-	tracked, err := output(nil, "git", "ls-files", "README.md", "NOTICE", "docs", "examples/hierarchy", "examples/tutorial")
+	tracked, err := output(nil, "git", "ls-files", "README.md", "CONTRIBUTING.md", "NOTICE", "docs", "examples/hierarchy", "examples/tutorial")
 	if err != nil {
 		return nil, err
 	}
