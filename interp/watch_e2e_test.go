@@ -16,6 +16,7 @@ import (
 
 // Hooks change how a method is translated, so programs that probe the instruction set must not notice them.
 func TestProgramsDoNotNoticeWatches(t *testing.T) {
+	const forCallers = "java.base/jdk.internal.reflect=ALL-UNNAMED"
 	jdk, sources := testjdk.Default(t), map[string]string{}
 	for _, name := range strings.Fields(`core/ArrayRules core/ClassInit core/Dispatch core/Exceptions core/FloatEdges core/IntegerEdges
 		core/Lambdas core/RecordsEnums core/Reflection core/StackOverflow core/StackShuffles core/Switches
@@ -29,7 +30,7 @@ func TestProgramsDoNotNoticeWatches(t *testing.T) {
 		t.Run(class, func(t *testing.T) {
 			var out strings.Builder
 			var events atomic.Int64
-			vm := startVM(t, interp.Config{ClassPath: classes, Stdout: &out})
+			vm := startVM(t, interp.Config{ClassPath: classes, Stdout: &out, Modules: interp.Modules{AddExports: []string{forCallers}}})
 			module, count := must(vm.Namespace("test").Load("all")), do(func(*interp.Invocation) { events.Add(1) })
 			for _, pattern := range []string{"*", "*.<init>", "*.<clinit>"} {
 				must(module.Watch(pattern, interp.Advice{Before: count, Return: count, Throws: count, Line: count, CallThrows: count}))
@@ -39,7 +40,7 @@ func TestProgramsDoNotNoticeWatches(t *testing.T) {
 			}
 			require.NoError(t, module.Activate())
 			require.NoError(t, vm.Run(interp.Program{Class: class}))
-			assert.Equal(t, jdk.Java(t, "-cp", classes, class).Stdout, out.String())
+			assert.Equal(t, jdk.Java(t, "--add-exports", forCallers, "-cp", classes, class).Stdout, out.String())
 			assert.NotZero(t, events.Load())
 		})
 	}

@@ -14,7 +14,7 @@ import (
 
 var emulated = flag.Bool("arm64", false, "test a build for arm64, under qemu-user")
 
-// buildEmulated returns a script that runs the build. Any JDK serves, since gojvm loads none of its native code.
+// buildEmulated returns a script that runs the build. The host's JDK serves, since gojvm loads none of its native code.
 func buildEmulated(t *testing.T) string {
 	script := filepath.Join(t.TempDir(), "gojvm")
 	build := exec.Command("go", "build", "-pgo=off", "-o", script+".arm64", "../../cmd/gojvm")

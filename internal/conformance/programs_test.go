@@ -11,6 +11,7 @@
 //	// stdin: text        a line of standard input; may be repeated
 //	// stderr: compare    standard error must agree too
 //	// exit: 3            the exit status that java must give, if not 0; -1 is death by a signal
+//	// not emulated: why  it cannot run under qemu-user
 package conformance_test
 
 import (
@@ -126,6 +127,9 @@ func comparePrograms(t *testing.T, jdk testjdk.JDK, modesOf func(group string) [
 		classes := jdk.Compile(t, sources, "-g", "-parameters", "-nowarn")
 		for _, p := range programs {
 			t.Run(filepath.Base(group)+"/"+p.name, func(t *testing.T) {
+				if why := p.header("not emulated"); *emulated && len(why) > 0 {
+					t.Skip(why[0])
+				}
 				t.Parallel()
 				want := p.run(t, jdk, jdk.Tool("java"), classes)
 				require.Equal(t, p.number("exit"), want.ExitCode, "on java: %s", want.Stderr)

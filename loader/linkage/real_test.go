@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	goruntime "runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ func checkApplication(t *testing.T, name string) *linkage.Report {
 	system := newSystem(t, testjdk.Default(t).JDK, name)
 	archive := must(springboot.Open(system.ClassPath().Sources()[0], springboot.Options{}))
 	defer archive.Close()
-	defer runtime.KeepAlive(archive.NewLoader(system.App()))
+	defer goruntime.KeepAlive(archive.NewLoader(system.App()))
 	return check(t, system, linkage.Options{Own: []*classpath.Source{archive.Classes()}})
 }
 

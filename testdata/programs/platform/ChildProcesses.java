@@ -1,4 +1,5 @@
 // Child processes: failures to start, redirection, pipelines, signals and handles.
+// not emulated: qemu makes up /proc/self/stat
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.*;

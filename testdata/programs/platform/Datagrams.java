@@ -1,4 +1,5 @@
 // UDP, multicast membership, the loopback interface and its names, with the selector that uses poll.
+// not emulated: qemu lacks IP_MULTICAST_IF
 // flags: -Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.PollSelectorProvider
 import java.net.*;
 import java.nio.ByteBuffer;

@@ -1,4 +1,5 @@
 // What the platform MXBeans say of stuck threads, and that every attribute of theirs can be read.
+// not emulated: qemu makes up /proc/self/stat
 import java.lang.management.*;
 import java.util.*;
 import java.util.concurrent.CountDownLatch;

@@ -1,4 +1,5 @@
 // java.nio.file: attributes, links, copies, secure folder streams, stores, users and the watch service.
+// not emulated: the JDK's classes have amd64's O_NOFOLLOW
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardWatchEventKinds.*;
 

@@ -1,4 +1,5 @@
 // flags: --add-opens java.management/sun.management=ALL-UNNAMED
+// not emulated: qemu makes up /proc/self/stat
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.util.*;

@@ -11,8 +11,15 @@ public class StreamSockets {
     static final ScheduledExecutorService POOL = Executors.newScheduledThreadPool(2);
 
     static void closeSoon(AutoCloseable socket) {
-        POOL.schedule(() -> { socket.close(); return null; }, 100, TimeUnit.MILLISECONDS);
+        Thread caller = Thread.currentThread();
+        POOL.submit(() -> {
+            do Thread.sleep(100); while (!isInNativeIO(caller.getStackTrace()[0]));
+            socket.close();
+            return null;
+        });
     }
+
+    static boolean isInNativeIO(StackTraceElement frame) { return frame.isNativeMethod() && frame.getClassName().startsWith("sun.nio.ch."); }
 
     public static void main(String[] args) throws Exception {
         blocking();
