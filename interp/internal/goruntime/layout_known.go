@@ -79,6 +79,7 @@ func procUnpin()
 func at(address uintptr) unsafe.Pointer { return unsafe.Add(nil, address) }
 
 //go:norace
+//go:nocheckptr
 func wordAt(address uintptr) uintptr { return *(*uintptr)(at(address)) }
 
 // currentCache needs the goroutine to be pinned.
