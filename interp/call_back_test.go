@@ -75,7 +75,7 @@ func TestNatives(t *testing.T) {
 	assert.ErrorIs(t, failure(natives.Call(ctx, "run", "error")), fs.ErrNotExist)
 	var panicked *interp.PanicError
 	require.ErrorAs(t, failure(natives.Call(ctx, "run", "panic")), &panicked)
-	assert.Contains(t, panicked.Stack, "callback_test.go")
+	assert.Contains(t, panicked.Stack, "call_back_test.go")
 
 	thrown(t, failure(natives.Call(ctx, "run", nil)), "java.lang.IllegalArgumentException")
 	thrown(t, failure(natives.Call(ctx, "add", math.MaxInt32, 1)), "java.lang.ClassCastException")

@@ -22,7 +22,7 @@ type Mount struct {
 	current atomic.Pointer[mounting] // nil once closed
 
 	mu      sync.Mutex
-	mounted []weak.Pointer[loader.Loader] // now and before
+	mounted *[]weak.Pointer[loader.Loader] // now and before; a pointer keeps Mount comparable
 }
 
 // A mounting is a loader, and the members that bindings have found through it.
@@ -39,7 +39,7 @@ func (vm *VM) Mount(l *loader.Loader) (*Mount, error) {
 	if err := vm.checkLoader(l); err != nil {
 		return nil, err
 	}
-	m := &Mount{vm: vm}
+	m := &Mount{vm: vm, mounted: new([]weak.Pointer[loader.Loader])}
 	m.current.Store(&mounting{loader: l})
 	m.remember(l)
 	return m, nil
@@ -48,7 +48,7 @@ func (vm *VM) Mount(l *loader.Loader) (*Mount, error) {
 func (m *Mount) remember(l *loader.Loader) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.mounted = append(slices.DeleteFunc(m.mounted, func(p weak.Pointer[loader.Loader]) bool { return p.Value() == nil }), weak.Make(l))
+	*m.mounted = append(slices.DeleteFunc(*m.mounted, func(p weak.Pointer[loader.Loader]) bool { return p.Value() == nil }), weak.Make(l))
 }
 
 // owns reports whether l, or a loader above it, is or has been mounted here.
@@ -56,7 +56,7 @@ func (m *Mount) owns(l *loader.Loader) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for ; l != nil; l = l.Parent() {
-		if slices.Contains(m.mounted, weak.Make(l)) {
+		if slices.Contains(*m.mounted, weak.Make(l)) {
 			return true
 		}
 	}
