@@ -28,11 +28,12 @@ test: jdk
 	go test ./...
 
 conformance: jdk
-	go test ./internal/conformance -timeout 20m -run TestPrograms -stress
+	go test ./internal/test/conformance -timeout 20m -run TestPrograms -stress
 
+# PROGRAMS='core|compiled' runs only those groups.
 arm64: jdk
 	@scripts/install qemu-user
-	go test ./internal/conformance -timeout 40m -run TestPrograms -stress -arm64
+	go test ./internal/test/conformance -timeout 40m -run 'TestPrograms/^($(or $(PROGRAMS),.*))$$' -stress -arm64
 
 # The race detector needs cgo, though gojvm does not.
 race: jdk
@@ -45,7 +46,7 @@ e2e: real-programs
 		-run "^($$(sed -n 's/^func \(Test[[:alnum:]]*\).*/\1/p' $(files) | paste -sd '|'))$$"
 
 soak: real-programs
-	go test -tags e2e ./internal/e2e -run Soak -v -timeout 30m -soak 20m
+	go test -tags e2e ./internal/test/e2e -run Soak -v -timeout 30m -soak 20m
 
 # With the command's profile on, the analyzers would go through each of its dependencies twice.
 lint: bin/golangci-lint bin/actionlint
@@ -89,7 +90,7 @@ pgo: real-programs
 # make dist BUILDS='linux/amd64 linux/amd64/jni' writes only those archives.
 dist:
 	rm -rf dist
-	go run ./internal/cmd/dist dist $(BUILDS)
+	go run ./scripts/dist dist $(BUILDS)
 
 jdk:
 	@scripts/install jdk

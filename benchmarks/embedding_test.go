@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/boundshop"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/boundshop"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/interp"
 )
 
@@ -22,7 +22,7 @@ func BenchmarkCallFromGo(b *testing.B) {
 		public static int add(int a, int b) { return a + b; }
 		public static int apply(java.util.function.IntBinaryOperator f, int a, int b) { return f.applyAsInt(a, b); }
 	}`})
-	vm, err := interp.New(interp.Config{ClassPath: classes + ":" + testjdk.Default(b).CompileDir(b, "../internal/boundshop/testdata")})
+	vm, err := interp.New(interp.Config{ClassPath: classes + ":" + testjdk.Default(b).CompileDir(b, "../internal/test/boundshop/testdata")})
 	require.NoError(b, err)
 	defer vm.Close()
 	ctx := context.Background()

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/loader"
 	"github.com/gojvm/gojvm/loader/osgi"
 	"github.com/gojvm/gojvm/loader/sandbox"

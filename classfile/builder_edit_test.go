@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	cf "github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
-	"github.com/gojvm/gojvm/internal/verifytest"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
+	"github.com/gojvm/gojvm/internal/test/verifytest"
 )
 
 func editable(t *testing.T, code string) (*cf.Builder, *cf.CodeBuilder) {

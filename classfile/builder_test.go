@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 func TestBuiltClassRunsOnHotSpot(t *testing.T) {

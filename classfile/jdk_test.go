@@ -12,7 +12,7 @@ import (
 
 	. "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 // TestWholeJDK checks, decodes and rewrites every class of each installed JDK.

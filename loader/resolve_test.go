@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	cf "github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 var hierarchies = flag.Int("hierarchies", 150, "how many random hierarchies to compare with HotSpot")

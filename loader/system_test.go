@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	cf "github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/loader"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	cf "github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/verifytest"
+	"github.com/gojvm/gojvm/internal/test/verifytest"
 	"github.com/gojvm/gojvm/rewrite"
 	"github.com/gojvm/gojvm/verifier"
 )

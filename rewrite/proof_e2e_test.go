@@ -19,7 +19,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/rewrite"
 	"github.com/gojvm/gojvm/verifier"
 )

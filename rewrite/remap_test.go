@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	cf "github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/rewrite"
 	"github.com/gojvm/gojvm/verifier"
 )

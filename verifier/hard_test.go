@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gojvm/gojvm/internal/testjdk"
-	"github.com/gojvm/gojvm/internal/verifytest"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
+	"github.com/gojvm/gojvm/internal/test/verifytest"
 )
 
 func TestHardMethods(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/interp"
 	"github.com/gojvm/gojvm/loader"
 )

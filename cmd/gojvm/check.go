@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/layout"
-	"github.com/gojvm/gojvm/internal/progress"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/progress"
 	"github.com/gojvm/gojvm/loader/linkage"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 // A call is a subcommand's arguments, in which a colon separates paths, with its exit code and parts of its output.

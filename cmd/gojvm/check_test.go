@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/bundletest"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/bundletest"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 func TestCheck(t *testing.T) {

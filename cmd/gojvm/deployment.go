@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/layout"
-	"github.com/gojvm/gojvm/internal/project"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/project"
 )
 
 // A deployment is one application that check or why is to look at.

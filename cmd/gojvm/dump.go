@@ -11,7 +11,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/dump"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/dump"
 	"github.com/gojvm/gojvm/internal/printable"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/pack"
-	"github.com/gojvm/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/interp"
 	"github.com/gojvm/gojvm/loader"

@@ -9,7 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gojvm/gojvm/internal/javaargs"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/interp"
 )
 

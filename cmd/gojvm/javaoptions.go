@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojvm/gojvm/internal/javaargs"
-	"github.com/gojvm/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
 )
 
 // javaFlags are the options of java that change how classes link.

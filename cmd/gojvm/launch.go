@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/gojvm/gojvm/internal/javaargs"
-	"github.com/gojvm/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/interp"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 // deploy writes one deployment of each kind to a new working directory, and returns that as URLs spell it.

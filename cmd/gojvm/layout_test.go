@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gojvm/gojvm/internal/bundletest"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/bundletest"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 func runLayoutCommand(line string) (stdout, stderr string, code int) {

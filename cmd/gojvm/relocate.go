@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/relocate"
 	"github.com/gojvm/gojvm/internal/printable"
-	"github.com/gojvm/gojvm/internal/relocate"
 )
 
 func relocateCommand() *cobra.Command {

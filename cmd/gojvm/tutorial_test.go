@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 // TestTutorial runs each command of the page. In its output "…" is any text, and alone it is any lines.

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/progress"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/verify"
 	"github.com/gojvm/gojvm/internal/printable"
-	"github.com/gojvm/gojvm/internal/progress"
-	"github.com/gojvm/gojvm/internal/verify"
 )
 
 func verifyCommand() *cobra.Command {

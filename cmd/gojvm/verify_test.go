@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/gojvm/gojvm/classfile"
-	"github.com/gojvm/gojvm/internal/testjdk"
-	"github.com/gojvm/gojvm/internal/verifytest"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
+	"github.com/gojvm/gojvm/internal/test/verifytest"
 )
 
 func TestVerify(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojvm/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/loader"
 )

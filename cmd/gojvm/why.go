@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojvm/gojvm/internal/layout"
-	"github.com/gojvm/gojvm/internal/progress"
-	"github.com/gojvm/gojvm/internal/why"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/progress"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/why"
 	"github.com/gojvm/gojvm/loader/callgraph"
 )
 

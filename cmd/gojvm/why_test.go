@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 func TestWhy(t *testing.T) {

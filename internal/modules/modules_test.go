@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/bundletest"
 	"github.com/gojvm/gojvm/internal/modules"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/bundletest"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 func TestAModulePathFailsAsOnJava(t *testing.T) {

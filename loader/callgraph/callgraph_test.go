@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/loader"
 	"github.com/gojvm/gojvm/loader/callgraph"
 )

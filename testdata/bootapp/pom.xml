@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A template: internal/testjdk fills in the version and the packaging. -->
+<!-- A template: internal/test/testjdk fills in the version and the packaging. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <parent>

@@ -15,12 +15,12 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/bind"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 var update = flag.Bool("update", false, "write the bindings of the shop")
 
-const shop = "../../../../internal/boundshop/"
+const shop = "../../../../internal/test/boundshop/"
 
 func generate(t *testing.T, classPath string, earlier []byte, classes ...string) []byte {
 	t.Helper()

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gojvm/gojvm/internal/javaargs"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/packed"
 	"github.com/gojvm/gojvm/interp"
 )

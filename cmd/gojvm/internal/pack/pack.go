@@ -20,7 +20,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/javaargs"
+	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/packed"
 )
 

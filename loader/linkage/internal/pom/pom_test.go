@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojvm/gojvm/classpath"
-	"github.com/gojvm/gojvm/internal/testjdk"
+	"github.com/gojvm/gojvm/internal/test/testjdk"
 )
 
 const child = `<?xml version="1.0" encoding="ISO-8859-1"?><project>

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/bundletest"
+	"github.com/gojvm/gojvm/internal/test/bundletest"
 )
 
 func TestParseRefuses(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/bundletest"
+	"github.com/gojvm/gojvm/internal/test/bundletest"
 )
 
 func randomBundles(rng *rand.Rand) (manifests []bundletest.Headers) {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojvm/gojvm/internal/bundletest"
+	"github.com/gojvm/gojvm/internal/test/bundletest"
 	"github.com/gojvm/gojvm/loader/osgi/internal/bundle"
 )
 
