@@ -61,11 +61,11 @@ lint: bin/golangci-lint bin/actionlint
 PLATFORMS := linux/arm64 darwin/arm64 windows/amd64
 # Package interp compiles everywhere. This adds a processor of 32 bits.
 INTERP_PLATFORMS := linux/386
-cross:
+cross: jdk
 	for p in $(PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off -o /dev/null ./cmd/gojvm || exit; done
-	go run -pgo=off -tags portable ./cmd/gojvm -XX:+PrintCompilation --list-modules | grep "there is no compiler"
 	GOOS=linux GOARCH=arm64 go build -pgo=off -tags jni -o /dev/null ./cmd/gojvm
 	for p in $(PLATFORMS) $(INTERP_PLATFORMS); do GOOS=$${p%/*} GOARCH=$${p#*/} go build -pgo=off ./interp ./interp/jdbc ./interp/jni ./examples/... || exit; done
+	said=$$(go run -pgo=off -tags portable ./cmd/gojvm -XX:+PrintCompilation examples/hierarchy/Hierarchy.java) && echo "$$said" | grep "there is no compiler"
 
 # make api BASE=COMMIT fails if a program written against that commit could break.
 api: bin/apidiff

@@ -1,6 +1,7 @@
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** Shows who loads what, and that a class is its name together with its loader. */
@@ -14,14 +15,15 @@ public class Hierarchy {
         }
 
         static String nameOf(ClassLoader loader) {
-            return loader == null ? "bootstrap" : loader.getName();
+            // Run as a source file, the program has a loader with no name.
+            return loader == null ? "bootstrap" : Objects.requireNonNullElse(loader.getName(), "source");
         }
     }
 
     /** Defines its own Plugin, and leaves every other class to its parent. */
     static class ChildFirst extends ClassLoader {
         ChildFirst() {
-            super("custom", getSystemClassLoader());
+            super("custom", Hierarchy.class.getClassLoader());
         }
 
         @Override
@@ -45,7 +47,7 @@ public class Hierarchy {
         ClassLoader custom = new ChildFirst();
         System.out.print("\nDelegation: ");
         for (ClassLoader loader = custom; loader != null; loader = loader.getParent()) {
-            System.out.print(loader.getName() + " -> ");
+            System.out.print(Plugin.nameOf(loader) + " -> ");
         }
         System.out.println("bootstrap\n\nThe custom loader is asked for four classes:");
         Class<?> last = null;

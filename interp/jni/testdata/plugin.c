@@ -30,4 +30,4 @@ JNIEXPORT jint JNICALL Java_Plugin_twice(JNIEnv *env, jclass self, jobject f) {
     return 2 * (*env)->CallIntMethod(env, f, get);
 }
 
-JNIEXPORT jint JNICALL Java_Plugin_misuse(JNIEnv *env, jclass self) { return (*env)->GetArrayLength(env, NULL); }
+JNIEXPORT jint JNICALL Java_Plugin_misuse(JNIEnv *env, jclass self) { return (*env)->CallStaticIntMethod(env, self, NULL); }
