@@ -1,6 +1,7 @@
 package main
 
 import (
+	"reflect"
 	"runtime"
 	"runtime/debug"
 
@@ -9,6 +10,9 @@ import (
 
 // hugeHeap is how much of the heap is asked to have huge pages. It costs nothing until it is used.
 const hugeHeap = 256 << 20
+
+// bootHeap is what any Java program uses. Another processor has the kernel clear it ahead of time.
+const bootHeap = 10 << 20
 
 // preferHugePages spares a run most of its page faults, which take a fifth of
 // its time. Many kernels give huge pages only on request, and Go makes none, so
@@ -20,6 +24,9 @@ func preferHugePages() {
 		return
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	_ = unix.Madvise(make([]byte, hugeHeap), unix.MADV_HUGEPAGE) // a kernel without them refuses
+	block := make([]byte, hugeHeap)
+	_ = unix.Madvise(block, unix.MADV_HUGEPAGE) // a kernel without them refuses
+	start := reflect.ValueOf(block).Pointer()
 	runtime.GC()
+	go func() { _, _, _ = unix.Syscall(unix.SYS_MADVISE, start, bootHeap, unix.MADV_POPULATE_WRITE) }()
 }

@@ -66,7 +66,7 @@ func (c *Compiler) makeVersion(j job, compilation *code.Compilation) (v *code.Ve
 		return nil, err
 	}
 	v = &code.Version{Code: j.code, Loop: j.loop, Inputs: inputs}
-	link := back.Generate(f, v, c.target, &c.stubs, c.shapes)
+	link := back.Generate(f, v, c.target, &c.stubs, c.shapes())
 	if v.Start, err = c.space.Add(int(v.Size), link); err != nil {
 		return nil, err
 	}

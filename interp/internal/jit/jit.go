@@ -45,7 +45,7 @@ type Compiler struct {
 	target back.Target
 	space  *execmem.Space
 	stubs  back.Stubs
-	shapes *back.Shapes
+	shapes func() *back.Shapes // made at the first need, which a short run never has
 	bridge *heap.Code
 	passes []passes.Pass
 
@@ -74,7 +74,8 @@ func Install(vm *machine.VM, options Options) error {
 	if err != nil {
 		return err
 	}
-	c := &Compiler{Options: options, vm: vm, target: target, bridge: stack.NewBridge(), shapes: back.NewShapes(&vm.Versions.World)}
+	c := &Compiler{Options: options, vm: vm, target: target, bridge: stack.NewBridge()}
+	c.shapes = sync.OnceValue(func() *back.Shapes { return back.NewShapes(&vm.Versions.World) })
 	// Under a limit on addresses, the heap needs most of them.
 	if c.space, err = execmem.New(int(min(codeLimit, sysinfo.Mappable()/16))); err != nil {
 		return err

@@ -25,7 +25,7 @@ func (r *runner) serveSlowPath() bool {
 		c, length := (*heap.Class)(r.Operand), int(r.Result.Int())
 		if a := (back.Allocation{Class: c, Length: length}); length >= 0 && length <= machine.MaxArrayLength {
 			a.Size = c.ArraySize(length)
-			a.Shape = r.c.shapes.OfArray(c, a.Size)
+			a.Shape = r.c.shapes().OfArray(c, a.Size)
 			done, err = r.allocate(&a)
 		}
 	case back.RequestLock:

@@ -6,12 +6,17 @@ import (
 	"unsafe"
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
+	"github.com/gojvm/gojvm/interp/internal/stack"
 )
 
 // Boot starts the class library on the calling goroutine, which becomes the main thread.
 func (vm *VM) Boot() (*Thread, error) {
 	t := vm.newThread(0, userThread)
 	t.Resume()
+	if vm.compiler != nil && vm.compiler.Countdown() > 0 { // a boot is over before compiling could pay
+		t.Stack.Profiling = false
+		defer func(s *stack.Stack) { s.Profiling = true }(&t.Stack)
+	}
 	for _, phase := range []func() error{t.bootThreads, t.bootCore, t.bootModules} {
 		err := t.AsException(phase())
 		if err != nil {
