@@ -19,7 +19,7 @@ func BenchmarkCrowds(b *testing.B) {
 		b.Skip("virtual threads need JDK 21 or later")
 	}
 	classes := jdk.CompileDir(b, "testdata/crowds")
-	for _, crowd := range [][]string{{"Parked", "1000000"}, {"Connected", "10000"}} {
+	for _, crowd := range [][]string{{"Parked", "1000000"}, {"Connected", "9000"}} {
 		b.Run(crowd[0], func(b *testing.B) {
 			for prefix, vm := range map[string][]string{"": {r.gojvm, "--java-home", jdk.Home}, "peer-": {jdk.Tool("java")}} {
 				began := time.Now()

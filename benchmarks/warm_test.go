@@ -34,8 +34,12 @@ func BenchmarkWarm(b *testing.B) {
 	path += ":" + testjdk.Default(b).CompileDir(b, "testdata/warm", "-cp", path, "-proc:none")
 	for _, name := range []string{"Archive", "Asm", "Clojure", "Ecj", "Guava", "H2", "Jackson", "Rhino"} {
 		b.Run(name, func(b *testing.B) {
+			span := *warmFor
+			if name == "Ecj" {
+				span *= 3 // HotSpot takes that long over so much code
+			}
 			run := func(vm, prefix string) (answer string) {
-				s := start(b, []string{vm, "-cp", path, "Rounds", name, fmt.Sprint(warmFor.Seconds())}, `first (\d+) warm (\d+) answer (.*)`)
+				s := start(b, []string{vm, "-cp", path, "Rounds", name, fmt.Sprint(span.Seconds())}, `first (\d+) warm (\d+) answer (.*)`)
 				defer s.stop()
 				b.ReportMetric(number(b, s.ready[1]), prefix+"first-ns")
 				b.ReportMetric(number(b, s.ready[2]), prefix+"ns/op")

@@ -80,7 +80,7 @@ func (r *results) rows() (rows []row, err error) {
 	}
 	process("Peak memory, Hello World", "java", 1, "memory/Hello", "peak-B")
 	process("Peak memory, Spring Boot", "java", 1, "memory/SpringBoot", "peak-B")
-	for _, crowd := range [][2]string{{"A million virtual threads", "Crowds/Parked"}, {"10,000 idle connections", "Crowds/Connected"}} {
+	for _, crowd := range [][2]string{{"A million virtual threads", "Crowds/Parked"}, {"9,000 idle connections", "Crowds/Connected"}} {
 		add(crowd[0], "java", 0, measure{crowd[1], "ns/op"}, measure{crowd[1], "peer-ns/op"})
 		add(crowd[0]+", peak memory", "java", 0, measure{crowd[1], "peak-B"}, measure{crowd[1], "peer-peak-B"})
 	}
