@@ -1,5 +1,5 @@
 // Package verify judges every class file in a set of jars and directories, for gojvm verify.
-// The loader package does the judging, so that it cannot differ from a run.
+// The loader package does the judging, as it does in a run.
 package verify
 
 import (
