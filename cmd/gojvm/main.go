@@ -11,8 +11,8 @@ import (
 )
 
 func main() {
-	tuneMemory()
 	args := os.Args[1:]
+	tuneMemory(args)
 	if files := pack.OwnFiles(); files != nil {
 		exit(runPacked(files, args))
 	}
