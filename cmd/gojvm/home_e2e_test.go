@@ -33,8 +33,16 @@ func TestMavenRunsInAHome(t *testing.T) {
 func TestGradleTakesAHomeForAToolchain(t *testing.T) {
 	testjdk.Long(t)
 	if _, err := exec.LookPath("gradle"); err != nil {
-		t.Skip("no gradle is on PATH")
+		t.Setenv("PATH", testjdk.CondaBin(t, "gradle")+":"+os.Getenv("PATH"))
 	}
-	buildProject(t, "build/reports/jacoco/test/jacocoTestReport.csv", "gradle", "--no-daemon", fmt.Sprint("-Prelease=", testjdk.Default(t).Release),
-		"-Porg.gradle.java.installations.auto-detect=false", "-Porg.gradle.java.installations.paths="+newHome(t), "test", "jacocoTestReport")
+	// Gradle prefers the JDK that it runs on to a toolchain of the same release.
+	home := newHome(t)
+	host := home
+	for _, jdk := range testjdk.Runnable() {
+		if jdk.Release != testjdk.Default(t).Release {
+			host = jdk.Home
+		}
+	}
+	buildProject(t, "build/reports/jacoco/test/jacocoTestReport.csv", "env", "JAVA_HOME="+host, "gradle", "--no-daemon", fmt.Sprint("-Prelease=", testjdk.Default(t).Release),
+		"-Porg.gradle.java.installations.auto-detect=false", "-Porg.gradle.java.installations.paths="+home, "test", "jacocoTestReport")
 }

@@ -127,7 +127,9 @@ func TestWatchingSpringBootUnderLoad(t *testing.T) {
 		})
 		return answers
 	}
-	rounds(30) // until the application's pools and caches are full
+	for answers := int64(0); answers < 150_000 && !t.Failed(); { // until pools and caches are full, and what is hot is compiled
+		answers += rounds(30)
+	}
 	before := footprintOf(t, vm)
 	answers := rounds(200)
 	after := footprintOf(t, vm)
