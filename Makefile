@@ -17,8 +17,8 @@ REAL_PROGRAMS := maven libtomcat10-embed-java libtomcat10-java libfelix-framewor
 .PHONY: build run test conformance arm64 race e2e soak lint cross api bench bench-short pgo dist jdk real-programs clean
 
 build:
-	go build -o gojvm ./cmd/gojvm
-	go build -tags jni -o gojvm-jni ./cmd/gojvm
+	go build -buildvcs=auto -o gojvm ./cmd/gojvm
+	go build -buildvcs=auto -tags jni -o gojvm-jni ./cmd/gojvm
 
 run: build jdk
 	$(JAVAC) -d build/hierarchy examples/hierarchy/Hierarchy.java
