@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,9 +31,7 @@ func TestMavenRunsInAHome(t *testing.T) {
 
 func TestGradleTakesAHomeForAToolchain(t *testing.T) {
 	testjdk.Long(t)
-	if _, err := exec.LookPath("gradle"); err != nil {
-		t.Setenv("PATH", testjdk.CondaBin(t, "gradle")+":"+os.Getenv("PATH"))
-	}
+	testjdk.PutOnPath(t, "gradle")
 	// Gradle prefers the JDK that it runs on to a toolchain of the same release.
 	home := newHome(t)
 	host := home

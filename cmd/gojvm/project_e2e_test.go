@@ -4,7 +4,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -70,9 +69,7 @@ func TestMavenProject(t *testing.T) {
 }
 
 func TestGradleProject(t *testing.T) {
-	if _, err := exec.LookPath("gradle"); err != nil {
-		t.Setenv("PATH", testjdk.CondaBin(t, "gradle")+":"+os.Getenv("PATH"))
-	}
+	testjdk.PutOnPath(t, "gradle")
 	jars := testjdk.MavenJars(t, "com.fasterxml.jackson.core:jackson-databind:2.18.3")
 	older := testjdk.MavenJar(t, "com.fasterxml.jackson.core:jackson-core:2.9.10")
 	enterProject(t, "groovy", testjdk.Files{

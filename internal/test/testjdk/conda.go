@@ -9,10 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// CondaBin returns the folder with the program of a conda-forge package, which it installs once, without
-// its dependencies. If there is no micromamba, it skips the test.
-func CondaBin(tb testing.TB, program string) string {
+// PutOnPath makes sure that a test finds a program. One that is not on PATH comes from its conda-forge
+// package, which is installed once, without its dependencies. If there is no micromamba, it skips the test.
+func PutOnPath(tb testing.TB, program string) {
 	tb.Helper()
+	if _, err := exec.LookPath(program); err == nil {
+		return
+	}
 	prefix := filepath.Join(cacheDir(tb), program)
 	if _, err := os.Stat(filepath.Join(prefix, "bin", program)); err != nil {
 		if _, err := exec.LookPath("micromamba"); err != nil {
@@ -21,5 +24,5 @@ func CondaBin(tb testing.TB, program string) string {
 		r := Exec(tb, "micromamba", "create", "--yes", "--quiet", "--no-deps", "--prefix", prefix, "--channel", "conda-forge", program)
 		require.Zero(tb, r.ExitCode, r.Stderr)
 	}
-	return filepath.Join(prefix, "bin")
+	tb.Setenv("PATH", filepath.Join(prefix, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
