@@ -8,7 +8,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 )
 
-func (e *emitter) memory(v *ssa.Value) {
+func (e *emitter) Memory(v *ssa.Value) {
 	switch v.Op {
 	case ssa.Load:
 		from := e.place(v)
@@ -84,7 +84,7 @@ func (e *emitter) barrier(v *ssa.Value, overwritten operand) {
 	}
 	done := e.NewLabel()
 	e.doConstant(compare, bits32, thread(back.Marking), 0)
-	e.jumpIf(notEqual, e.aside(func() {
+	e.jumpIf(notEqual, e.g.Aside(func() {
 		e.load(bits64, r11, overwritten)
 		e.callFar(e.g.Stubs.Own[barrierStub])
 		e.Jump(done)

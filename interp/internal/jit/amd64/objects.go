@@ -2,7 +2,6 @@ package amd64
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/goruntime"
@@ -11,14 +10,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 )
 
-// Where a goruntime.Allocator has its parts.
-const (
-	allocatorBase   = int32(unsafe.Offsetof(goruntime.Allocator{}.Base))
-	allocatorStride = int32(unsafe.Offsetof(goruntime.Allocator{}.Stride))
-	allocatorSize   = int32(unsafe.Sizeof(goruntime.Allocator{}))
-)
-
-func (e *emitter) object(v *ssa.Value) {
+func (e *emitter) Object(v *ssa.Value) {
 	switch v.Op {
 	case ssa.New:
 		e.allocate(v, e.g.DefineApart(v), 0)
@@ -50,15 +42,15 @@ func (e *emitter) takeObject(result register, c *heap.Class, allocator int32, em
 	e.jumpIf(below, empty)
 	e.vex(clearLowest|vexWide, 1, rax, in(rax))
 	e.store(bits64, at(r11, allocator), rax)
-	e.op(bits32, opMultiply, result, at(r11, allocator+allocatorStride))
-	e.do(add, bits64, result, at(r11, allocator+allocatorBase))
+	e.op(bits32, opMultiply, result, at(r11, allocator+back.AllocatorStride))
+	e.do(add, bits64, result, at(r11, allocator+back.AllocatorBase))
 	e.loadConstant(rax, back.Embedded(e.g, c))
 	e.store(bits64, at(result, heap.ObjectClass), rax)
 }
 
 func (e *emitter) allocate(v *ssa.Value, result register, length int) {
 	a, site, done := e.g.Shapes.Allocation(v.Class, length), e.g.SavedSite(v, code.Before), e.NewLabel()
-	slow := e.aside(func() {
+	slow := e.g.Aside(func() {
 		e.loadConstant(r11, back.Embedded(e.g, a))
 		e.request(back.RequestNew, site)
 		e.load(bits64, result, in(rax))
@@ -83,7 +75,7 @@ func (e *emitter) allocateArray(v *ssa.Value) {
 		e.doConstant(add, bits64, in(to), int32(heap.ArrayBase))
 	}
 	slow := e.NewLabel()
-	refund := e.aside(func() {
+	refund := e.g.Aside(func() {
 		size(rax)
 		e.doTo(add, bits64, thread(back.Budget), rax)
 		e.Bind(slow)
@@ -100,7 +92,7 @@ func (e *emitter) allocateArray(v *ssa.Value) {
 	e.jumpIf(less, refund)
 	e.doConstant(sub, bits32, in(r11), 1)
 	e.doConstant(and, bits32, in(r11), -back.ArrayGranule)
-	e.multiplyConstant(bits32, r11, in(r11), allocatorSize/back.ArrayGranule)
+	e.multiplyConstant(bits32, r11, in(r11), back.AllocatorSize/back.ArrayGranule)
 	e.do(add, bits64, r11, thread(back.Allocators))
 	e.takeObject(result, c, e.g.Shapes.Allocation(c, 0).Allocator(), refund)
 	e.store(bits32, at(result, heap.ObjectLength), length)
@@ -142,7 +134,7 @@ func (e *emitter) swapLock(v *ssa.Value, object register, request int32, reentry
 	word, site, done := at(object, heap.ObjectLock), e.g.SavedSite(v, code.After), e.NewLabel()
 	e.bytes(lockPrefix)
 	e.op(bits32, opReplace, r11, word)
-	e.jumpIf(notEqual, e.aside(func() {
+	e.jumpIf(notEqual, e.g.Aside(func() {
 		inGo, owned, least, unowned := e.NewLabel(), e.NewLabel(), int32(0), rax
 		if reentry == sub {
 			least, unowned = heap.ReentryUnit, r11

@@ -51,16 +51,8 @@ func (Target) NewEmitter(g *back.Generator) back.Emitter {
 type emitter struct {
 	assembler
 	g *back.Generator
-	// later emits the paths that are seldom taken, after all blocks.
-	later []func()
-	exits []exit
 	// frameSizes are the offsets of the numbers to which the size of the frame must be added.
 	frameSizes []int32
-}
-
-type exit struct {
-	label back.Label
-	site  back.Site
 }
 
 const slotSize = 16
@@ -106,29 +98,13 @@ func (e *emitter) comparePoll() {
 
 func (e *emitter) AlignLoop() { e.align(16) }
 
-func (e *emitter) Finish(frameSlots int) int {
-	for i := 0; i < len(e.later); i++ {
-		e.later[i]()
-	}
-	for _, x := range e.exits {
-		e.Bind(x.label)
-		e.exit(x.site)
-	}
+func (e *emitter) Finish() int {
+	e.g.EmitPostponed()
 	e.bytes(opTrap)
 	for _, at := range e.frameSizes {
-		e.patch(at, int32(binary.LittleEndian.Uint32(e.code[at:]))+int32(frameSlots)*slotSize)
+		e.patch(at, int32(binary.LittleEndian.Uint32(e.code[at:]))+int32(e.g.Version.FrameSlots)*slotSize)
 	}
 	return len(e.code)
-}
-
-// aside puts off a path that is seldom taken, and returns where it starts.
-func (e *emitter) aside(emit func()) back.Label {
-	start := e.NewLabel()
-	e.later = append(e.later, func() {
-		e.Bind(start)
-		emit()
-	})
-	return start
 }
 
 // request calls Go with the registers saved, and an operand in R11.
@@ -138,24 +114,18 @@ func (e *emitter) request(request int32, site back.Site) {
 	e.Bind(site.Return)
 }
 
-func (e *emitter) exit(site back.Site) {
+func (e *emitter) Exit(site back.Site) {
 	e.loadConstant(rax, int64(site.Refs))
 	e.callFar(e.g.Stubs.Own[exitStub])
 	e.Bind(site.Return)
 }
 
-func (e *emitter) Value(v *ssa.Value) {
+func (e *emitter) Arithmetic(v *ssa.Value) {
 	switch op := v.Op; {
-	case op >= ssa.Load && op <= ssa.Mismatch:
-		e.memory(v)
-	case op >= ssa.New && op <= ssa.Thread:
-		e.object(v)
 	case op == ssa.Test:
 		e.testValue(v)
 	case op == ssa.Select:
 		e.selectValue(v)
-	case op < ssa.Add || op > ssa.Compare:
-		e.control(v)
 	case v.Type.IsFloat() || v.Args[0].Type.IsFloat():
 		e.float(v)
 	default:
@@ -163,20 +133,14 @@ func (e *emitter) Value(v *ssa.Value) {
 	}
 }
 
-func (e *emitter) control(v *ssa.Value) {
+func (e *emitter) Control(v *ssa.Value) {
 	switch v.Op {
 	case ssa.Param:
 		e.parameter(v)
-	case ssa.Guard:
-		jumpIf := e.Condition(v)
-		e.exits = append(e.exits, exit{e.NewLabel(), e.g.SavedSite(v, code.Before)})
-		jumpIf(v.Cond.Negated(), e.exits[len(e.exits)-1].label)
-	case ssa.Exit:
-		e.exit(e.g.SavedSite(v, code.Before))
 	case ssa.Poll:
 		site, done := e.g.SavedSite(v, code.Before), e.NewLabel()
 		e.comparePoll()
-		e.jumpIf(equal, e.aside(func() {
+		e.jumpIf(equal, e.g.Aside(func() {
 			e.zero(r11)
 			e.request(back.RequestPoll, site)
 			e.Jump(done)
@@ -191,7 +155,6 @@ func (e *emitter) control(v *ssa.Value) {
 		e.bytes(opReturn)
 	case ssa.Unreachable:
 		e.bytes(opTrap)
-	case ssa.KeepAlive:
 	default:
 		panic("no code for " + v.Definition())
 	}

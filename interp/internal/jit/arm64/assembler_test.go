@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/arch/arm64/arm64asm"
 
+	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/jit/back"
 )
 
@@ -240,13 +241,13 @@ func TestEveryBitPatternTakesOneInstruction(t *testing.T) {
 }
 
 func TestJumpsInAHugeFunction(t *testing.T) {
-	var e emitter
+	e := emitter{g: new(back.Generator)}
 	start, end := e.boundLabel(), e.NewLabel()
 	e.jumpIf(less, end)
 	e.code = append(e.code, slices.Repeat([]instruction{nothing}, shortReach)...)
 	e.jumpIfZero(bits64, 1, start)
 	e.Bind(end)
-	size := e.Finish(1)
+	size := e.Finish()
 	code := e.Link(0)
 	require.Len(t, code, size)
 	assert.Equal(t, []string{"b.ge .+0x8", "b .+0x10000c"}, disassemble(t, code[:8]))
@@ -258,9 +259,9 @@ func TestFrameSizes(t *testing.T) {
 		255: "sub x25, x25, #0xff0; brk #0x0",
 		257: "b .+0x4; mov x27, #0x1010; sub x25, x25, x27; b .+0xfffffffffffffff8; brk #0x0",
 	} {
-		var e emitter
+		e := emitter{g: &back.Generator{Version: &code.Version{FrameSlots: slots}}}
 		e.stepFrame(sub, frame)
-		e.Finish(slots)
+		e.Finish()
 		assert.Equal(t, want, strings.Join(disassemble(t, e.Link(0)), "; "))
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 var fences = [...]instruction{ssa.AcquireFence: fenceLoads, ssa.ReleaseFence: fenceAll, ssa.FullFence: fenceAll, ssa.PublishFence: fenceStores}
 
-func (e *emitter) memory(v *ssa.Value) {
+func (e *emitter) Memory(v *ssa.Value) {
 	switch v.Op {
 	case ssa.Load:
 		e.loadValue(v)
@@ -84,7 +84,7 @@ func (e *emitter) barrier(v *ssa.Value, overwritten address) {
 	}
 	done := e.NewLabel()
 	e.load(bits32, t0, thread(back.Marking))
-	e.jumpUnlessZero(bits32, t0, e.aside(func() {
+	e.jumpUnlessZero(bits32, t0, e.g.Aside(func() {
 		e.load(bits64, t1, overwritten)
 		e.callStub(barrierStub)
 		e.Jump(done)

@@ -2,7 +2,6 @@ package arm64
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/gojvm/gojvm/interp/internal/code"
 	"github.com/gojvm/gojvm/interp/internal/goruntime"
@@ -11,15 +10,8 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 )
 
-// Where a goruntime.Allocator has its parts.
-const (
-	allocatorBase   = int32(unsafe.Offsetof(goruntime.Allocator{}.Base))
-	allocatorStride = int32(unsafe.Offsetof(goruntime.Allocator{}.Stride))
-	allocatorSize   = int64(unsafe.Sizeof(goruntime.Allocator{}))
-)
-
-// object ends each allocation with a fence, so that no thread can find the object without its header.
-func (e *emitter) object(v *ssa.Value) {
+// Object ends each allocation with a fence, so that no thread can find the object without its header.
+func (e *emitter) Object(v *ssa.Value) {
 	switch v.Op {
 	case ssa.New:
 		e.allocate(v, e.g.DefineApart(v), 0)
@@ -52,8 +44,8 @@ func (e *emitter) takeObject(result register, c *heap.Class, allocator int32, em
 	e.doConstant(sub, bits64, t2, t0, 1)
 	e.do(and, bits64, t0, t0, t2)
 	e.store(bits64, at(t1, allocator), t0)
-	e.load(bits64, t0, at(t1, allocator+allocatorBase))
-	e.load(bits64, t2, at(t1, allocator+allocatorStride))
+	e.load(bits64, t0, at(t1, allocator+back.AllocatorBase))
+	e.load(bits64, t2, at(t1, allocator+back.AllocatorStride))
 	e.ternary(multiplyAdd.of(bits64), result, result, t2, t0)
 	e.loadConstant(bits64, t0, back.Embedded(e.g, c))
 	e.store(bits64, at(result, heap.ObjectClass), t0)
@@ -61,7 +53,7 @@ func (e *emitter) takeObject(result register, c *heap.Class, allocator int32, em
 
 func (e *emitter) allocate(v *ssa.Value, result register, length int) {
 	a, site, done := e.g.Shapes.Allocation(v.Class, length), e.g.SavedSite(v, code.Before), e.NewLabel()
-	slow := e.aside(func() {
+	slow := e.g.Aside(func() {
 		e.loadConstant(bits64, t1, back.Embedded(e.g, a))
 		e.request(back.RequestNew, site)
 		e.move(bits64, result, t0)
@@ -84,7 +76,7 @@ func (e *emitter) allocateArray(v *ssa.Value) {
 	c, length := v.Class, e.g.Use(v.Args[0])
 	result := e.g.DefineApart(v)
 	site, done := e.g.SavedSite(v, code.Before), e.NewLabel()
-	slow := e.aside(func() {
+	slow := e.g.Aside(func() {
 		e.store(bits64, thread(back.Result), length)
 		e.loadConstant(bits64, t1, back.Embedded(e.g, c))
 		e.request(back.RequestNewArray, site)
@@ -101,7 +93,7 @@ func (e *emitter) allocateArray(v *ssa.Value) {
 	e.doConstant(sub, bits32, t0, size, 1)
 	e.doConstant(and, bits32, t0, t0, -back.ArrayGranule)
 	e.load(bits64, t1, thread(back.Allocators))
-	e.doShifted(add, bits64, t1, t1, t0, log2(allocatorSize/back.ArrayGranule))
+	e.doShifted(add, bits64, t1, t1, t0, log2(int64(back.AllocatorSize/back.ArrayGranule)))
 	e.takeObject(result, c, e.g.Shapes.Allocation(c, 0).Allocator(), slow)
 	e.store(bits64, thread(back.Budget), budget)
 	e.store(bits32, at(result, heap.ObjectLength), length)
@@ -140,7 +132,7 @@ func (e *emitter) swapLock(v *ssa.Value) {
 	e.move(bits32, found, before)
 	e.ordered(replace, bits32, after, word, found)
 	e.compare(bits32, found, before)
-	e.jumpIf(notEqual, e.aside(func() {
+	e.jumpIf(notEqual, e.g.Aside(func() {
 		e.do(xor, bits32, found, found, owned)
 		e.doConstant(sub, bits32, found, found, least)
 		e.compareConstant(bits32, found, heap.ReentryMask-least)

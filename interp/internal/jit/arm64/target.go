@@ -54,15 +54,6 @@ func (Target) NewEmitter(g *back.Generator) back.Emitter {
 type emitter struct {
 	assembler
 	g *back.Generator
-	// later emits the paths that are seldom taken, after all blocks.
-	later     []func()
-	exits     []exit
-	frameSize int32 // known in Finish
-}
-
-type exit struct {
-	label back.Label
-	site  back.Site
 }
 
 const slotSize = 16
@@ -79,12 +70,15 @@ func slot(p back.Place) address {
 
 func thread(offset int32) address { return at(context, offset) }
 
+// frameSize is known only to postponed code.
+func (e *emitter) frameSize() int32 { return int32(e.g.Version.FrameSlots) * slotSize }
+
 // withFrameSize leaves room for one instruction that needs the size of the frame. If it takes more, they go aside.
 func (e *emitter) withFrameSize(emit func()) {
 	gap := e.here()
 	e.emit(jump)
 	next := e.boundLabel()
-	e.later = append(e.later, func() {
+	e.g.Postpone(func() {
 		start, label := e.here(), e.boundLabel()
 		if emit(); e.here() == start+1 {
 			e.code[gap], e.code, e.labels[label] = e.code[start], e.code[:start], -1
@@ -97,11 +91,11 @@ func (e *emitter) withFrameSize(emit func()) {
 
 // stepFrame adds the size of the frame to its address, or subtracts it.
 func (e *emitter) stepFrame(op instruction, to register) {
-	e.withFrameSize(func() { e.doConstant(op, bits64, to, frame, int64(e.frameSize)) })
+	e.withFrameSize(func() { e.doConstant(op, bits64, to, frame, int64(e.frameSize())) })
 }
 
 func (e *emitter) Prologue() back.Label {
-	interpret := e.aside(func() { e.far(jump, e.g.Stubs.Interpreter) })
+	interpret := e.g.Aside(func() { e.far(jump, e.g.Stubs.Interpreter) })
 	e.load(bits64, t1, thread(back.Limit))
 	e.stepFrame(sub, t2)
 	e.compare(bits64, t2, t1)
@@ -129,28 +123,11 @@ func (e *emitter) comparePoll() {
 
 func (e *emitter) AlignLoop() { e.align(16) }
 
-func (e *emitter) Finish(frameSlots int) int {
-	e.frameSize = int32(frameSlots) * slotSize
-	for i := 0; i < len(e.later); i++ {
-		e.later[i]()
-	}
-	for _, x := range e.exits {
-		e.Bind(x.label)
-		e.exit(x.site)
-	}
+func (e *emitter) Finish() int {
+	e.g.EmitPostponed()
 	e.emit(trap)
 	e.lengthenJumps()
 	return len(e.code) * instructionSize
-}
-
-// aside puts off a path that is seldom taken, and returns where it starts.
-func (e *emitter) aside(emit func()) back.Label {
-	start := e.NewLabel()
-	e.later = append(e.later, func() {
-		e.Bind(start)
-		emit()
-	})
-	return start
 }
 
 // request calls Go with the registers saved, and an operand in t1.
@@ -159,7 +136,7 @@ func (e *emitter) request(request int32, site back.Site) {
 	e.callSaving(saveStub, site)
 }
 
-func (e *emitter) exit(site back.Site) { e.callSaving(exitStub, site) }
+func (e *emitter) Exit(site back.Site) { e.callSaving(exitStub, site) }
 
 func (e *emitter) callSaving(stub int, site back.Site) {
 	e.loadConstant(bits32, t0, int64(site.Refs))
@@ -169,18 +146,12 @@ func (e *emitter) callSaving(stub int, site back.Site) {
 
 func (e *emitter) callStub(stub int) { e.far(call, e.g.Stubs.Own[stub]) }
 
-func (e *emitter) Value(v *ssa.Value) {
+func (e *emitter) Arithmetic(v *ssa.Value) {
 	switch op := v.Op; {
-	case op >= ssa.Load && op <= ssa.Mismatch:
-		e.memory(v)
-	case op >= ssa.New && op <= ssa.Thread:
-		e.object(v)
 	case op == ssa.Test:
 		e.testValue(v)
 	case op == ssa.Select:
 		e.selectValue(v)
-	case op < ssa.Add || op > ssa.Compare:
-		e.control(v)
 	case op == ssa.Compare:
 		e.compareValue(v)
 	case v.Type.IsFloat() || v.Args[0].Type.IsFloat():
@@ -190,20 +161,14 @@ func (e *emitter) Value(v *ssa.Value) {
 	}
 }
 
-func (e *emitter) control(v *ssa.Value) {
+func (e *emitter) Control(v *ssa.Value) {
 	switch v.Op {
 	case ssa.Param:
 		e.parameter(v)
-	case ssa.Guard:
-		jumpIf := e.Condition(v)
-		e.exits = append(e.exits, exit{e.NewLabel(), e.g.SavedSite(v, code.Before)})
-		jumpIf(v.Cond.Negated(), e.exits[len(e.exits)-1].label)
-	case ssa.Exit:
-		e.exit(e.g.SavedSite(v, code.Before))
 	case ssa.Poll:
 		site, done := e.g.SavedSite(v, code.Before), e.NewLabel()
 		e.comparePoll()
-		e.jumpIf(equal, e.aside(func() {
+		e.jumpIf(equal, e.g.Aside(func() {
 			e.move(bits64, t1, zero)
 			e.request(back.RequestPoll, site)
 			e.Jump(done)
@@ -217,7 +182,6 @@ func (e *emitter) control(v *ssa.Value) {
 		e.returnToCaller()
 	case ssa.Unreachable:
 		e.emit(trap)
-	case ssa.KeepAlive:
 	default:
 		panic("no code for " + v.Definition())
 	}
@@ -232,7 +196,7 @@ func (e *emitter) parameter(v *ssa.Value) {
 		return
 	}
 	from, r := slot(back.Place{Slot: int32(1 + int(v.Int) - len(convention.Arguments)), IsRef: v.Type == ssa.Ref}), e.g.Define(v)
-	e.withFrameSize(func() { e.load(widthOf(v.Type), r, at(frame, e.frameSize+from.offset)) })
+	e.withFrameSize(func() { e.load(widthOf(v.Type), r, at(frame, e.frameSize()+from.offset)) })
 }
 
 func (e *emitter) result(v *ssa.Value) {

@@ -38,6 +38,7 @@ type Generator struct {
 	firstLeft int
 
 	sites
+	postponed
 }
 
 // A lateEdge is one whose moves are emitted after all blocks.
@@ -63,7 +64,7 @@ func Generate(f *ssa.Func, v *code.Version, target Target, stubs *Stubs, shapes 
 		g.emitter.Jump(e.to)
 	}
 	v.FrameSlots = int(g.firstSpillSlot) + max(len(g.slots[0]), len(g.slots[1]))
-	v.Size, v.Body, v.Scopes = uintptr(g.emitter.Finish(v.FrameSlots)), uintptr(g.emitter.Offset(body)), slices.Clip(f.Scopes)
+	v.Size, v.Body, v.Scopes = uintptr(g.emitter.Finish()), uintptr(g.emitter.Offset(body)), slices.Clip(f.Scopes)
 	if !g.calls && v.FrameSlots <= stack.MaxLeafSlots {
 		v.Entry = v.Body
 	}
@@ -105,7 +106,7 @@ func (g *Generator) emitBlock(b *ssa.Block) (next *ssa.Block) {
 		case v.Op == ssa.Caught:
 			g.takeResult(v)
 		default:
-			g.emitter.Value(v)
+			g.value(v)
 		}
 		if g.pending != NoRegister {
 			g.assign(g.pending, g.lifetimeOf(v), false)
@@ -113,6 +114,25 @@ func (g *Generator) emitBlock(b *ssa.Block) (next *ssa.Block) {
 		g.releaseDead()
 	}
 	return g.nextBlock()
+}
+
+// value emits what neither calls nor chooses the next block.
+func (g *Generator) value(v *ssa.Value) {
+	switch op := v.Op; {
+	case op == ssa.KeepAlive:
+	case op == ssa.Guard:
+		g.guard(v)
+	case op == ssa.Exit:
+		g.emitter.Exit(g.SavedSite(v, code.Before))
+	case op >= ssa.Load && op <= ssa.Mismatch:
+		g.emitter.Memory(v)
+	case op >= ssa.New && op <= ssa.Thread:
+		g.emitter.Object(v)
+	case op == ssa.Test || op == ssa.Select || op >= ssa.Add && op <= ssa.Compare:
+		g.emitter.Arithmetic(v)
+	default:
+		g.emitter.Control(v)
+	}
 }
 
 // nextBlock is the first that can be emitted, and a cold one only if there is no other.

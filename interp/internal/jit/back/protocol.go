@@ -79,3 +79,10 @@ const (
 	BarrierCount   = int32(unsafe.Offsetof(goruntime.Context{}.BarrierCount))
 	BarrierLog     = int32(unsafe.Offsetof(goruntime.Context{}.BarrierLog))
 )
+
+// Where a goruntime.Allocator has its parts.
+const (
+	AllocatorBase   = int32(unsafe.Offsetof(goruntime.Allocator{}.Base))
+	AllocatorStride = int32(unsafe.Offsetof(goruntime.Allocator{}.Stride))
+	AllocatorSize   = int32(unsafe.Sizeof(goruntime.Allocator{}))
+)

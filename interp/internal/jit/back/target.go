@@ -95,15 +95,20 @@ type Emitter interface {
 	// AlignLoop precedes the label of an innermost loop.
 	AlignLoop()
 	Move(to, from Place, t ssa.Type)
-	// Value emits any value but a call, a Goto, an If, a Switch and a Try.
-	Value(*ssa.Value)
+	// These emit the values of one group in the table of ssa.Op. Control has Param, Poll, Return and Unreachable.
+	Arithmetic(*ssa.Value)
+	Memory(*ssa.Value)
+	Object(*ssa.Value)
+	Control(*ssa.Value)
+	// Exit leaves for the interpreter.
+	Exit(Site)
 	// Condition takes the operands of a value's Cond, and returns what jumps if they meet a condition.
 	Condition(*ssa.Value) func(ssa.Cond, Label)
 	Switch(key Register, cases []Case, fallback Label)
 	// Call finds the arguments in place. A callee that is no constant is in its register.
 	Call(*ssa.Value, Site)
-	// Finish emits what has been put off, now that the size of the frame is known.
-	Finish(frameSlots int) (size int)
+	// Finish follows the last block, when Version.FrameSlots is known.
+	Finish() (size int)
 	Offset(Label) int
 	// Link returns the code as it must be at an address.
 	Link(address uintptr) []byte
