@@ -39,6 +39,13 @@ func (t AttributeTable) Attributes() iter.Seq[Attribute] {
 	}
 }
 
+func (t AttributeTable) count() int {
+	if t.pool == nil {
+		return 0
+	}
+	return u2(t.pool.data, t.offset)
+}
+
 // Attribute returns the first attribute with this name. It does not allocate.
 func (t AttributeTable) Attribute(name string) (Attribute, bool) {
 	for a := range t.Attributes() {

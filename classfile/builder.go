@@ -50,7 +50,10 @@ func (p *PoolBuilder) indexOf(text string, parsed parsedText) int {
 	if parsed.valid && parsed.text == text {
 		return parsed.index
 	}
-	return p.UTF8(text)
+	if !p.latest.valid || p.latest.text != text { // each method's new frames ask for the same name
+		p.latest = parsedText{text, p.UTF8(text), true}
+	}
+	return p.latest.index
 }
 
 // NewBuilder starts a class from nothing. Names are internal names; super is ""
@@ -72,7 +75,7 @@ func (c *Class) Edit() *Builder {
 	b := &Builder{
 		Minor: c.Minor, Major: c.Major, Flags: c.Flags, Pool: p, This: c.This, Super: c.Super,
 		Fields: editMembers(p, c.Fields), Methods: editMembers(p, c.Methods),
-		AttributeList: editAttributes(p, c.AttributeTable), parsed: c,
+		AttributeList: editAttributes(p, c.AttributeTable, make([]RawAttribute, c.count())), parsed: c,
 	}
 	for i := range c.NumInterfaces() {
 		b.Interfaces = append(b.Interfaces, c.InterfaceIndex(i))
@@ -80,25 +83,43 @@ func (c *Class) Edit() *Builder {
 	return b
 }
 
+// editMembers takes what the members need from a few blocks, since allocation is much of the time of an edit.
 func editMembers(p *PoolBuilder, members []Member) []*MemberBuilder {
 	builders, all := make([]*MemberBuilder, len(members)), make([]MemberBuilder, len(members))
+	var bodies, attributes, codeBytes int
+	for i := range members {
+		attributes += members[i].count()
+		if code, ok := members[i].Code(); ok {
+			bodies, attributes, codeBytes = bodies+1, attributes+code.count(), codeBytes+len(code.Bytecode)+editRoom
+		}
+	}
+	codes, raw, bytecode := make([]CodeBuilder, bodies), make([]RawAttribute, attributes), make([]byte, codeBytes)
 	for i := range members {
 		m, b := &members[i], &all[i]
 		b.Flags, b.Name, b.Descriptor, b.parsed = m.Flags, m.Name(), m.Descriptor(), m
-		b.AttributeList = editAttributes(p, m.AttributeTable)
+		b.AttributeList = editAttributes(p, m.AttributeTable, take(&raw, m.count()))
 		if code, ok := m.Code(); ok {
-			b.Code = &CodeBuilder{
-				MaxStack: code.MaxStack, MaxLocals: code.MaxLocals,
-				Bytecode: slices.Clone(code.Bytecode), Handlers: code.Handlers(),
-				AttributeList: editAttributes(p, code.AttributeTable),
-			}
-			b.codePosition = b.find("Code")
+			c := &take(&codes, 1)[0]
+			c.MaxStack, c.MaxLocals, c.Handlers = code.MaxStack, code.MaxLocals, code.Handlers()
+			c.Bytecode = append(take(&bytecode, len(code.Bytecode)+editRoom)[:0], code.Bytecode...)
+			c.AttributeList = editAttributes(p, code.AttributeTable, take(&raw, code.count()))
+			b.Code, b.codePosition = c, b.find("Code")
 			b.codeName = b.Attributes[b.codePosition].parsedName
 			b.Attributes = slices.Delete(b.Attributes, b.codePosition, b.codePosition+1)
 		}
 		builders[i] = b
 	}
 	return builders
+}
+
+// editRoom is how many bytes can be added to a parsed method's code before it is copied.
+const editRoom = 8
+
+// take cuts n elements off a block.
+func take[T any](block *[]T, n int) []T {
+	taken := (*block)[:n:n]
+	*block = (*block)[n:]
+	return taken
 }
 
 func (b *Builder) addMember(to *[]*MemberBuilder, flags Flags, name, descriptor string) *MemberBuilder {

@@ -19,12 +19,13 @@ type RawAttribute struct {
 	parsedName parsedText
 }
 
-func editAttributes(p *PoolBuilder, table AttributeTable) AttributeList {
+// editAttributes copies a table into room, which has its length.
+func editAttributes(p *PoolBuilder, table AttributeTable, room []RawAttribute) AttributeList {
 	l := AttributeList{pool: p}
+	if len(room) > 0 {
+		l.Attributes = room[:0]
+	}
 	for a := range table.Attributes() {
-		if l.Attributes == nil {
-			l.Attributes = make([]RawAttribute, 0, u2(table.pool.data, table.offset))
-		}
 		name := parsedText{a.Name, u2(table.pool.data, a.Offset-attributeHeaderSize), true}
 		l.Attributes = append(l.Attributes, RawAttribute{a.Name, a.Data, name})
 	}

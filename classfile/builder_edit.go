@@ -30,6 +30,7 @@ type edits struct {
 	insertions []insertion
 	lines      []LineNumber    // of the added instructions, whose offsets may not fit an attribute yet
 	variables  []LocalVariable // likewise
+	first      [1]insertion    // spares an allocation
 }
 
 // uneditedLength returns the length of the code without the instructions that edits add.
@@ -43,6 +44,7 @@ func (c *CodeBuilder) uneditedLength() int {
 func (c *CodeBuilder) insert(pc int, where side) *CodeBuilder {
 	if c.edits == nil {
 		c.edits = &edits{length: len(c.Bytecode)}
+		c.edits.insertions = c.edits.first[:0]
 	}
 	// This byte is never written. It tells a label at the end of one run from a label at the start of the next.
 	c.Raw(byte(OpNop))

@@ -17,6 +17,8 @@ type PoolBuilder struct {
 	indexes  map[string]int // by encoding; the keys are views of data, which is never overwritten
 	parsed   *Pool          // the first constants, or nil; they are in indexes only once that is made
 	searches int            // see search
+	named    map[string]int // the parsed Class constants, by name; made on demand
+	latest   parsedText     // see indexOf
 	err      error          // the first fault of any builder that uses this pool
 }
 
@@ -150,7 +152,27 @@ func (p *PoolBuilder) Double(v float64) int {
 }
 
 // Class adds a Class constant for an internal name or array descriptor.
-func (p *PoolBuilder) Class(name string) int { return p.refs(TagClass, p.UTF8(name)) }
+func (p *PoolBuilder) Class(name string) int {
+	if p.named == nil && p.parsed != nil {
+		p.named = p.parsed.classesByName()
+	}
+	if i, ok := p.named[name]; ok {
+		return i
+	}
+	return p.refs(TagClass, p.UTF8(name))
+}
+
+// classesByName is far cheaper than an index of all constants, and is all that most frames need.
+func (p *Pool) classesByName() map[string]int {
+	const constantsPerClass = 10
+	classes := make(map[string]int, p.Len()/constantsPerClass)
+	for i := p.Len() - 1; i > 0; i-- {
+		if p.Tag(i) == TagClass && p.ClassName(i) != "" {
+			classes[p.ClassName(i)] = i
+		}
+	}
+	return classes
+}
 
 // String adds a String constant.
 func (p *PoolBuilder) String(s string) int { return p.refs(TagString, p.UTF8(s)) }

@@ -49,12 +49,13 @@ func (e *MethodError) Unwrap() error { return e.Err }
 func Write(b *classfile.Builder, opts Options) ([]byte, error) {
 	w := writer{Builder: *b, hierarchy: opts.Hierarchy}
 	w.Methods = slices.Clone(b.Methods)
-	var changed []int
+	changed := make([]int, 0, len(b.Methods))
 	for i, m := range b.Methods {
 		if m.Code != nil && (opts.Recompute || b.CodeChanged(m)) {
-			w.Methods[i], changed = copyMethod(m), append(changed, i)
+			changed = append(changed, i)
 		}
 	}
+	w.copyMethods(changed)
 	// Removing unreachable code leaves none, so there are at most two rounds.
 	for len(changed) > 0 {
 		var err error
@@ -65,15 +66,18 @@ func Write(b *classfile.Builder, opts Options) ([]byte, error) {
 	return w.Bytes()
 }
 
-// copyMethod copies as much as Write changes in place.
-func copyMethod(m *classfile.MemberBuilder) *classfile.MemberBuilder {
-	both := &struct {
+// copyMethods copies as much as Write changes in place.
+func (w *writer) copyMethods(methods []int) {
+	copies := make([]struct {
 		method classfile.MemberBuilder
 		code   classfile.CodeBuilder
-	}{*m, *m.Code}
-	both.method.Code = &both.code
-	both.code.Attributes = slices.Clone(m.Code.Attributes)
-	return &both.method
+	}, len(methods))
+	for n, i := range methods {
+		c := &copies[n]
+		c.method, c.code = *w.Methods[i], *w.Methods[i].Code
+		c.method.Code, c.code.Attributes = &c.code, slices.Clone(c.code.Attributes)
+		w.Methods[i] = &c.method
+	}
 }
 
 // A writer works on a copy of a builder.

@@ -54,32 +54,25 @@ func ComputeFlow(class *classfile.Class, methods []*classfile.Member, env Hierar
 }
 
 func (v *inferrer) computeFlow(method *classfile.Member) Flow {
-	code, ok := method.Code()
-	if !ok {
-		return Flow{}
-	}
-	locals, hasSubroutine := v.surveyLocals(method, &code)
-	if hasSubroutine && v.file.Major > classfile.Java6 {
-		v.err = ErrSubroutine
-		return Flow{}
-	}
-	v.inferring = v.file.Major < classfile.Java6 || hasSubroutine
-	code.MaxLocals = min(locals, math.MaxUint16)
-
 	// A low stack is cheaper, so it starts as low as it may be and grows if it overflows.
-	for code.MaxStack = max(code.MaxStack, fanout); ; code.MaxStack = min(code.MaxStack*fanout, math.MaxUint16) {
-		v.overflowed, v.highest = false, 0
-		v.reached.reset(len(code.Bytecode))
-		if v.beginCode(method, code) {
-			v.run()
+	for limit := fanout; ; limit = min(v.code.MaxStack*fanout, math.MaxUint16) {
+		if !v.takeCode(method) {
+			return Flow{}
 		}
-		if !v.overflowed || code.MaxStack == math.MaxUint16 {
+		v.inferring, v.overflowed, v.highest = v.file.Major < classfile.Java6, false, 0
+		v.reached.reset(len(v.code.Bytecode))
+		v.surveyCode()
+		v.code.MaxStack, v.code.MaxLocals = max(v.code.MaxStack, limit), min(v.countLocals(), math.MaxUint16)
+		if v.err == nil && v.makeFirstFrame() {
+			v.propagate()
+		}
+		if !v.overflowed || v.code.MaxStack == math.MaxUint16 {
 			break
 		}
 		v.err, v.rejection = nil, nil
 	}
-	flow := Flow{MaxStack: v.highest, MaxLocals: code.MaxLocals}
-	if code.NumHandlers() > 0 {
+	flow := Flow{MaxStack: v.highest, MaxLocals: v.code.MaxLocals}
+	if v.code.NumHandlers() > 0 {
 		flow.MaxStack = max(flow.MaxStack, 1)
 	}
 	if v.err != nil || v.inferring {
@@ -105,48 +98,48 @@ func localsNeeded(in *classfile.Instruction) int {
 	return 0
 }
 
-// plainSizes has the instructions of which the opcode tells surveyLocals all that it needs.
-var plainSizes = func() (sizes [256]struct{ bytes, locals uint8 }) {
-	for op := range sizes {
+// implicitLocals is localsNeeded for the instructions of one byte.
+var implicitLocals = func() (locals [256]uint8) {
+	for op := range locals {
 		var in classfile.Instruction
-		if in.Decode([]byte{byte(op), 0, 0, 0, 0}, 0) == nil && !isJsr(in.Op) && (in.Len == 1 || localsNeeded(&in) == 0) {
-			sizes[op].bytes, sizes[op].locals = uint8(in.Len), uint8(localsNeeded(&in))
+		if in.Decode([]byte{byte(op)}, 0) == nil {
+			locals[op] = uint8(localsNeeded(&in))
 		}
 	}
-	return sizes
+	return locals
 }()
 
-// surveyLocals returns how many locals a method needs, and whether it has a jsr or ret.
-func (m *machine) surveyLocals(method *classfile.Member, code *classfile.Code) (locals int, hasSubroutine bool) {
-	if locals = classfile.ParamSlots(method.Descriptor()); hasThis(method) {
+// noteLimits takes in the locals of the instruction under way. With a subroutine, a method can have no frames.
+func (v *inferrer) noteLimits() {
+	v.localsUsed = max(v.localsUsed, localsNeeded(&v.in))
+	if isJsr(v.in.Op) || v.in.Op == classfile.OpRet {
+		if v.inferring = true; v.file.Major > classfile.Java6 {
+			v.err = ErrSubroutine
+		}
+	}
+}
+
+// countLocals returns how many locals a method needs, once it has been surveyed.
+func (v *inferrer) countLocals() int {
+	locals := classfile.ParamSlots(v.method.Descriptor())
+	if hasThis(v.method) {
 		locals++
 	}
-	var in classfile.Instruction
-	for pc := 0; pc < len(code.Bytecode); {
-		if size := plainSizes[code.Bytecode[pc]]; size.bytes > 0 {
-			pc, locals = pc+int(size.bytes), max(locals, int(size.locals))
-			continue
-		}
-		if in.Decode(code.Bytecode, pc) != nil {
-			break
-		}
-		pc, locals = in.Next(), max(locals, localsNeeded(&in))
-		hasSubroutine = hasSubroutine || isJsr(in.Op) || in.Op == classfile.OpRet
-	}
+	locals = max(locals, v.localsUsed)
 	// The format check wants room for the variables that only a debugger knows of.
 	const countSize, entrySize = 2, 10
-	for table := range code.Attributes() {
+	for table := range v.code.Attributes() {
 		if table.Name != "LocalVariableTable" && table.Name != "LocalVariableTypeTable" {
 			continue
 		}
 		for at := countSize; at+entrySize <= len(table.Data); at += entrySize {
 			descriptor, slot := int(binary.BigEndian.Uint16(table.Data[at+6:])), int(binary.BigEndian.Uint16(table.Data[at+8:]))
 			if slot+2 > locals {
-				locals = max(locals, slot+max(1, classfile.Type(m.file.Pool.UTF8(descriptor)).Slots()))
+				locals = max(locals, slot+max(1, classfile.Type(v.file.Pool.UTF8(descriptor)).Slots()))
 			}
 		}
 	}
-	return locals, hasSubroutine
+	return locals
 }
 
 // stackMap returns the frames where paths join, each in its shortest form (JVMS §4.7.4).

@@ -31,10 +31,11 @@ type inferrer struct {
 	patience    int // the work after which it makes haste
 
 	// For computing frames.
-	entry   frame
-	reached bitset
-	highest int        // of the stack
-	listed  [3][]vtype // two frames' locals, and a stack
+	entry      frame
+	reached    bitset
+	highest    int // of the stack
+	localsUsed int
+	listed     [3][]vtype // two frames' locals, and a stack
 }
 
 // inHaste is always true of computing frames, where no order need be HotSpot's.
@@ -49,21 +50,31 @@ func (v *inferrer) withinBudget() bool {
 }
 
 func (v *inferrer) run() {
-	v.subroutines, v.catchTree = nil, nil
-	v.changed.reset(len(v.code.Bytecode))
+	if v.surveyCode(); v.err == nil {
+		v.propagate()
+	}
+}
+
+// surveyCode holds all instructions to the static constraints, even those that cannot be reached.
+func (v *inferrer) surveyCode() {
+	v.subroutines, v.localsUsed = nil, 0
 	v.joins.reset(len(v.code.Bytecode))
-	if v.findInstructions(); v.err != nil {
-		return
-	}
-	// Code that cannot be reached is held to the static constraints only.
+	v.findInstructions()
 	for pc := 0; pc < len(v.code.Bytecode) && v.err == nil; pc++ {
-		// When frames are computed, the locals are made to fit.
-		if op := classfile.Opcode(v.code.Bytecode[pc]); op.Size() != 1 || !v.framing {
-			_ = v.in.Decode(v.code.Bytecode, pc) // it did before
-			v.survey()
-			pc = v.in.Next() - 1
+		if op := classfile.Opcode(v.code.Bytecode[pc]); op.Size() == 1 && v.framing {
+			v.localsUsed = max(v.localsUsed, int(implicitLocals[op]))
+			continue
 		}
+		_ = v.in.Decode(v.code.Bytecode, pc) // it did before
+		v.survey()
+		pc = v.in.Next() - 1
 	}
+}
+
+// propagate runs the code from the first frame until no frame changes.
+func (v *inferrer) propagate() {
+	v.catchTree = nil
+	v.changed.reset(len(v.code.Bytecode))
 	v.readHandlers()
 	v.entry = v.share()
 	v.flowTo(0, &v.frame)
@@ -111,6 +122,9 @@ func (v *inferrer) survey() {
 		return
 	}
 	in := &v.in
+	if v.framing {
+		v.noteLimits()
+	}
 	switch in.Op {
 	case classfile.OpTableswitch, classfile.OpLookupswitch:
 		v.noteTarget(in.Target, "Illegal default target in switch")

@@ -92,22 +92,30 @@ func (m *machine) close() {
 // begin sets up the first frame of a method (JVMS §4.10.1.6), and reports
 // whether there is code to verify.
 func (m *machine) begin(method *classfile.Member) bool {
-	code, ok := method.Code()
-	return ok && m.err == nil && m.beginCode(method, code)
+	return m.takeCode(method) && m.makeFirstFrame()
+}
+
+// takeCode makes a method the one under way, and reports whether it has code.
+func (m *machine) takeCode(method *classfile.Member) (ok bool) {
+	if m.err != nil {
+		return false
+	}
+	m.method = method
+	m.code, ok = method.Code()
+	m.in, m.executing = classfile.Instruction{PC: -1}, false
+	m.starts.reset(len(m.code.Bytecode))
+	m.index = zeroed(m.index, len(m.code.Bytecode))
+	return ok
 }
 
 func hasThis(method *classfile.Member) bool {
 	return !method.Flags.Has(classfile.AccStatic) && method.Name() != "<clinit>"
 }
 
-// beginCode is begin for code whose limits may differ from the method's.
-func (m *machine) beginCode(method *classfile.Member, code classfile.Code) bool {
-	m.method, m.code = method, code
-	m.in, m.executing = classfile.Instruction{PC: -1}, false
+func (m *machine) makeFirstFrame() bool {
+	method, code := m.method, &m.code
 	m.clearFrames()
 	m.frame = frame{locals: makeSlots(code.MaxLocals), stack: makeSlots(code.MaxStack)}
-	m.starts.reset(len(code.Bytecode))
-	m.index = zeroed(m.index, len(code.Bytecode))
 
 	mark := len(m.params)
 	switch {
@@ -167,6 +175,10 @@ func (m *machine) wording(checking, inferring string) string {
 func (m *machine) instructionRules() string { return m.wording("4.10.1.9", "4.10.2.2") }
 
 func (m *machine) push(t vtype) {
+	if m.height < m.code.MaxStack && !t.isWide() && m.stack.setInPlace(m.height, t) {
+		m.height++
+		return
+	}
 	if m.height+t.slots() > m.code.MaxStack {
 		m.overflowed = m.overflowed || m.err == nil
 		m.reject(m.wording("4.10.1.4", "4.10.2.2"), m.wording("Operand stack overflow", "Stack size too large"))

@@ -16,8 +16,8 @@ func (m *machine) checkOperands() {
 	in := &m.in
 	switch in.Op.Format() {
 	case classfile.FormatImplicitLocal, classfile.FormatLocal, classfile.FormatIinc:
-		// The type checker looks as it runs the instruction.
-		if m.inferring && !m.hasLocal(localType(in.Op)) {
+		// The type checker looks as it runs the instruction. When frames are computed, the locals are made to fit.
+		if m.inferring && !m.framing && !m.hasLocal(localType(in.Op)) {
 			m.reject(staticRules, "Illegal local variable number")
 		}
 	case classfile.FormatTableSwitch, classfile.FormatLookupSwitch:

@@ -69,6 +69,16 @@ func (s *slots) share() slots {
 	return *s
 }
 
+// setInPlace is the usual case of set: the slots are one leaf, which no other shares.
+func (s *slots) setInPlace(index int, t vtype) bool {
+	n := s.root
+	if s.owner == 0 || n.owner != s.owner || s.shift != 0 || t.isUninitialized() {
+		return false
+	}
+	n.types[index&(fanout-1)] = t
+	return true
+}
+
 func (f *forest) set(s *slots, index int, t vtype) {
 	if s.owner == 0 {
 		f.lastOwner++
