@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gojvm/gojvm/loader"
 )
@@ -42,10 +43,10 @@ type baselineFile struct {
 }
 
 // Compilers number anonymous classes in source order, so the numbers shift.
-var anonymousNumber = regexp.MustCompile(`\$\d+`)
+var anonymousNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\d+`) })
 
 func (f *Finding) identity() identity {
-	return identity{f.Error, anonymousNumber.ReplaceAllString(f.Class, "$$"), anonymousNumber.ReplaceAllString(f.Target, "$$"), f.Member}
+	return identity{f.Error, anonymousNumber().ReplaceAllString(f.Class, "$$"), anonymousNumber().ReplaceAllString(f.Target, "$$"), f.Member}
 }
 
 // asWarning makes one entry of all the warnings about a missing package, which may be thousands.

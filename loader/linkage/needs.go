@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
@@ -139,15 +140,15 @@ func (n *needs) isReplaced(d *pom.Dependency) bool {
 }
 
 var (
-	quotedCommas = regexp.MustCompile(`(?:[^,"]|"[^"]*")+`)
-	quotedParts  = regexp.MustCompile(`(?:[^;"]|"[^"]*")+`)
+	quotedCommas = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[^,"]|"[^"]*")+`) })
+	quotedParts  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[^;"]|"[^"]*")+`) })
 )
 
 func importsOf(a *graph.Artifact) map[string]imported {
 	imports := map[string]imported{}
-	for _, clause := range quotedCommas.FindAllString(strings.ReplaceAll(a.Manifest.Get(importHeader), " ", ""), -1) {
+	for _, clause := range quotedCommas().FindAllString(strings.ReplaceAll(a.Manifest.Get(importHeader), " ", ""), -1) {
 		var how imported
-		parts := quotedParts.FindAllString(clause, -1)
+		parts := quotedParts().FindAllString(clause, -1)
 		for _, part := range parts {
 			name, value, _ := strings.Cut(strings.ReplaceAll(part, `"`, ""), "=")
 			if how.optional = how.optional || name == "resolution:" && value == "optional"; name == "version" {

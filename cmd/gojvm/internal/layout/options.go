@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
@@ -114,10 +115,12 @@ func (o *Options) SystemOptions() loader.Options {
 
 // LeavesToContainer reports whether a class is one that a servlet container would supply, where the options name none.
 func (o *Options) LeavesToContainer(name string) bool {
-	return o.Webapp != "" && o.Common == "" && containerAPI.MatchString(name) && !strings.Contains(name, "/jsp/jstl/")
+	return o.Webapp != "" && o.Common == "" && containerAPI().MatchString(name) && !strings.Contains(name, "/jsp/jstl/")
 }
 
-var containerAPI = regexp.MustCompile(`^(jakarta|javax)/(annotation|el|servlet|websocket|security/auth/message)/`)
+var containerAPI = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(jakarta|javax)/(annotation|el|servlet|websocket|security/auth/message)/`)
+})
 
 // IsApplication reports whether a bare argument names an application, as
 // opposed to a class or resource.

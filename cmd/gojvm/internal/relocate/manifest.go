@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/gojvm/gojvm/classpath"
@@ -48,7 +49,7 @@ func (j *Job) manifest(multiRelease bool) ([]byte, error) {
 	return text, nil
 }
 
-var dottedName = regexp.MustCompile(`[^\s,;:="()]+`)
+var dottedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s,;:="()]+`) })
 
 // headerValue renames the value of a header, whose name is in lower case.
 func (j *Job) headerValue(name, value string) string {
@@ -56,7 +57,7 @@ func (j *Job) headerValue(name, value string) string {
 	case "main-class", "premain-class", "agent-class", "launcher-agent-class", "bundle-activator":
 		return j.binaryName(strings.TrimSpace(value))
 	case "export-package", "import-package", "provide-capability", "require-capability":
-		return dottedName.ReplaceAllStringFunc(value, func(word string) string { return inUTF8(j.remapper.Text, word) })
+		return dottedName().ReplaceAllStringFunc(value, func(word string) string { return inUTF8(j.remapper.Text, word) })
 	}
 	return value
 }
