@@ -69,5 +69,8 @@ func runBind(cmd *cobra.Command, job bind.Job, javaHome, output string) (err err
 		_, err = cmd.OutOrStdout().Write(source)
 		return err
 	}
-	return replaceInNewFolder(output, bytes.NewReader(source), 0o644)
+	if err := makeFolderOf(output); err != nil {
+		return err
+	}
+	return replaceFile(output, bytes.NewReader(source), 0o644)
 }

@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -88,10 +87,8 @@ func runPack(ctx context.Context, notes io.Writer, args []string) error {
 }
 
 func writeExecutable(ctx context.Context, p *pack.Pack, name string) error {
-	content, producer := io.Pipe()
-	var writing sync.WaitGroup
-	writing.Go(func() { producer.CloseWithError(p.WriteExecutable(ctx, producer)) })
-	defer writing.Wait()
-	defer content.Close()
-	return replaceInNewFolder(name, content, 0o755)
+	if err := makeFolderOf(name); err != nil {
+		return err
+	}
+	return replaceWithOutput(name, func(w io.Writer) error { return p.WriteExecutable(ctx, w) }, 0o755)
 }

@@ -44,7 +44,10 @@ The exit code is 0 if the jar was written, 1 if --fail-on-clash stopped that, an
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			if err := job.WriteFile(ctx, output); err != nil {
+			if err = job.CheckOutput(output); err == nil {
+				err = replaceWithOutput(output, func(w io.Writer) error { return job.Write(ctx, w) }, 0o644)
+			}
+			if err != nil {
 				return errors.New(printable.String(err.Error()))
 			}
 			for _, note := range job.Notes {

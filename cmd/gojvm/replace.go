@@ -26,18 +26,29 @@ func replaceFile(name string, content io.Reader, mode os.FileMode) error {
 		name = target
 	}
 	if err := atomic.WriteFile(name, content); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return fmt.Errorf("%s: cannot be written: %w", name, err)
 	}
 	return os.Chmod(name, mode)
 }
 
-// replaceInNewFolder is replaceFile for generated files, whose folder a fresh clone may lack.
-func replaceInNewFolder(name string, content io.Reader, mode os.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
+// replaceWithOutput is replaceFile for content that is too large to hold.
+func replaceWithOutput(name string, write func(io.Writer) error, mode os.FileMode) error {
+	content, producer := io.Pipe()
+	written := make(chan error)
+	go func() {
+		err := write(producer)
+		producer.CloseWithError(err)
+		written <- err
+	}()
+	err := errors.Join(replaceFile(name, content, mode), content.Close())
+	if cause := <-written; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
+		return cause
 	}
-	return replaceFile(name, content, mode)
+	return err
 }
+
+// makeFolderOf is for generated files, whose folder a fresh clone may lack.
+func makeFolderOf(name string) error { return os.MkdirAll(filepath.Dir(name), 0o755) }
 
 func writeDevice(name string, content io.Reader) error {
 	device, err := os.OpenFile(name, os.O_WRONLY, 0)

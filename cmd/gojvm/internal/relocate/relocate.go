@@ -2,7 +2,6 @@
 package relocate
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -111,8 +110,8 @@ func (j *Job) noteUnusedRenames(names map[string]string) {
 	}
 }
 
-// WriteFile writes the jar. Until that has succeeded, whatever has the name stays as it is.
-func (j *Job) WriteFile(ctx context.Context, name string) error {
+// CheckOutput refuses a name that the jar must not be written to.
+func (j *Job) CheckOutput(name string) error {
 	if existing, err := os.Stat(name); err == nil {
 		if !existing.Mode().IsRegular() {
 			return fmt.Errorf("%s: the output must be a regular file", name)
@@ -123,14 +122,5 @@ func (j *Job) WriteFile(ctx context.Context, name string) error {
 			}
 		}
 	}
-	draft := fmt.Sprintf("%s.%d.tmp", name, os.Getpid())
-	out, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return fmt.Errorf("%s: cannot be written: %w", name, errors.Unwrap(err))
-	}
-	defer os.Remove(draft)
-	if err := errors.Join(j.write(ctx, out), out.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft, name)
+	return nil
 }

@@ -51,7 +51,8 @@ func (f *file) header() *zip.FileHeader {
 	return h
 }
 
-func (j *Job) write(ctx context.Context, out io.Writer) error {
+// Write writes the jar.
+func (j *Job) Write(ctx context.Context, out io.Writer) error {
 	buffered := bufio.NewWriterSize(out, 1<<20)
 	w := zip.NewWriter(buffered)
 	w.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) { return flate.NewWriter(to, compression) })
