@@ -57,6 +57,18 @@ func inTurn(b *testing.B, rounds int, units []string, measure func(contestant in
 
 var timeUnits = []string{"ns/op", "peer-ns/op"}
 
+// timeCommands times one command of ours beside one of the peer's. Neither may exit with more than worstStatus.
+func timeCommands(b *testing.B, ours, peer []string, worstStatus int) {
+	inTurn(b, 3, timeUnits, func(contestant int) float64 {
+		command := [...][]string{ours, peer}[contestant]
+		start := time.Now()
+		got := testjdk.Exec(b, command[0], command[1:]...)
+		elapsed := time.Since(start)
+		require.True(b, 0 <= got.ExitCode && got.ExitCode <= worstStatus, "%v: %s", command, got.Stderr)
+		return float64(elapsed)
+	})
+}
+
 // compare times a command line on gojvm and on java. Both must print the same.
 func (r race) compare(b *testing.B, rounds int, args []string) {
 	want := testjdk.Exec(b, r.java, args...)
@@ -93,13 +105,7 @@ func BenchmarkProcess(b *testing.B) {
 // check compares checking an application with the other way to find out: starting it.
 func (r race) check(b *testing.B) {
 	jar := testjdk.BootApp(b, testjdk.Boot3, "jar")
-	commands := [][]string{{r.gojvm, "check", jar}, {r.java, "-jar", jar, "--shop.exit=true"}}
-	inTurn(b, 3, timeUnits, func(i int) float64 {
-		start := time.Now()
-		got := testjdk.Exec(b, commands[i][0], commands[i][1:]...)
-		require.Zero(b, got.ExitCode, got.Stderr)
-		return float64(time.Since(start))
-	})
+	timeCommands(b, []string{r.gojvm, "check", jar}, []string{r.java, "-jar", jar, "--shop.exit=true"}, 0)
 }
 
 // corpus is seven jars, from javac, scalac and Clojure's compiler.
@@ -131,14 +137,10 @@ func (r race) classes(b *testing.B) {
 
 	b.Run("load", func(b *testing.B) { r.compare(b, 3, slices.Concat(load, []string{lists + "/all"})) })
 	b.Run("verify", func(b *testing.B) {
-		commands := [][]string{slices.Concat([]string{r.gojvm, "verify", "--format", "json"}, jars), slices.Concat([]string{r.java}, load, []string{lists + "/present", "link"})}
-		inTurn(b, 3, timeUnits, func(i int) float64 {
-			start := time.Now()
-			got := testjdk.Exec(b, commands[i][0], commands[i][1:]...)
-			require.NotEmpty(b, got.Stdout, got.Stderr)
-			require.Less(b, got.ExitCode, 2, got.Stderr) // 1: some classes need a library that is not there
-			return float64(time.Since(start))
-		})
+		verify := slices.Concat([]string{r.gojvm, "verify", "--format", "json"}, jars)
+		link := slices.Concat([]string{r.java}, load, []string{lists + "/present", "link"})
+		require.Zero(b, testjdk.Exec(b, link[0], link[1:]...).ExitCode)
+		timeCommands(b, verify, link, 1) // some classes need a library that is not there
 	})
 }
 

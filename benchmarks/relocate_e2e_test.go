@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -38,16 +37,10 @@ func (r race) relocate(b *testing.B) {
 		ours = append(ours, "--rename", name+"=shaded."+name)
 	}
 	dir := testjdk.Dir(b, testjdk.Files{"pom.xml": fmt.Sprintf(shadePOM, dependencies, relocations)})
-	run := func(command ...string) float64 {
-		start := time.Now()
-		got := testjdk.Exec(b, command[0], command[1:]...)
-		require.Zero(b, got.ExitCode, got.Stdout+got.Stderr)
-		return float64(time.Since(start))
-	}
 	maven := []string{"mvn", "--batch-mode", "--quiet", "--file", dir, "jar:jar", "shade:shade"}
-	run(maven...) // fetches the plugins
-	commands := [][]string{append([]string{r.gojvm, "relocate", "-o", dir + "/gojvm.jar"}, ours...), append(maven, "--offline")}
-	inTurn(b, 3, timeUnits, func(i int) float64 { return run(commands[i]...) })
+	fetched := testjdk.Exec(b, maven[0], maven[1:]...) // the plugins
+	require.Zero(b, fetched.ExitCode, fetched.Stdout)
+	timeCommands(b, append([]string{r.gojvm, "relocate", "-o", dir + "/gojvm.jar"}, ours...), append(maven, "--offline"), 0)
 	require.ElementsMatch(b, baseClassesIn(b, dir+"/maven.jar"), baseClassesIn(b, dir+"/gojvm.jar"))
 }
 
