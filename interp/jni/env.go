@@ -89,6 +89,10 @@ func (e *env) begin(caller *loader.Class) (activation, error) {
 	case t.IsTied():
 	case t.IsVirtual(): // there may be millions, and on HotSpot too they move between calls
 		outer.unpin = e.pin()
+	case t.OwnsGoroutine():
+		cabi.LockThreadThatCanEnd()
+		t.Tie(e.pin())
+		runtime.UnlockOSThread()
 	default:
 		t.Tie(e.pin())
 	}

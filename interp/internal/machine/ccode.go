@@ -12,6 +12,9 @@ type callingC struct {
 // IsVirtual reports whether the thread is a virtual one.
 func (t *Thread) IsVirtual() bool { return t.kind == virtualThread }
 
+// OwnsGoroutine reports whether the goroutine was started for the thread, and so ends with it.
+func (t *Thread) OwnsGoroutine() bool { return t.ownsGoroutine }
+
 // Tie has untie called, on this goroutine, when that stops running the thread: when the
 // thread ends or is suspended, or the call from Go returns. last says that the goroutine ends too.
 func (t *Thread) Tie(untie func(last bool)) { t.untie = untie }

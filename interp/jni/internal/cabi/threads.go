@@ -3,6 +3,7 @@
 package cabi
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -10,6 +11,28 @@ import (
 
 // Thread identifies the thread of the system on which the goroutine is running.
 func Thread() uintptr
+
+// firstThread is the one that the process began with, which runs the initializers of packages.
+var firstThread = Thread()
+
+// LockThreadThatCanEnd is runtime.LockOSThread, on any thread but the first. Go never ends that
+// one, so C's destructors would not run. A goroutine that ends while locked to it takes it out of use.
+func LockThreadThatCanEnd() {
+	const attempts = 16 // a goroutine that is locked to it already cannot leave
+	runtime.LockOSThread()
+	for i := 0; i < attempts && Thread() == firstThread; i++ {
+		runtime.UnlockOSThread()
+		tried := make(chan struct{})
+		go func() {
+			if runtime.LockOSThread(); Thread() != firstThread {
+				runtime.UnlockOSThread()
+			}
+			close(tried)
+		}()
+		<-tried
+		runtime.LockOSThread()
+	}
+}
 
 // PrepareThreadForExit is for a locked goroutine that is about to end, and its thread
 // with it. The destructors of C's thread-local values may then still call back: they
