@@ -32,7 +32,8 @@ conformance: jdk
 
 # PROGRAMS='core|compiled' runs only those groups.
 arm64: jdk
-	@scripts/install qemu-user
+	@scripts/install qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+	go test ./interp/jni -run AgreeWithHotSpot -arm64
 	go test ./internal/test/conformance -timeout 40m -run 'TestPrograms/^($(or $(PROGRAMS),.*))$$' -stress -arm64
 
 # The race detector needs cgo, though gojvm does not.

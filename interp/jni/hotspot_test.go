@@ -3,9 +3,9 @@
 package jni
 
 import (
+	"flag"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -26,29 +26,37 @@ func compileJava(t *testing.T, jdk testjdk.JDK) string {
 	return jdk.Compile(t, sources, "-nowarn")
 }
 
-func buildCommand(t *testing.T) string {
-	gojvm := filepath.Join(t.TempDir(), "gojvm")
-	build := exec.Command("go", "build", "-pgo=off", "-tags", "jni", "-o", gojvm, "../../cmd/gojvm")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	output, err := build.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return gojvm
+var emulated = flag.Bool("arm64", false, "test a build for arm64, under qemu-user")
+
+// compileLibraries returns the option by which the programs find their C code.
+func compileLibraries(t *testing.T, jdk testjdk.JDK, compiler string) string {
+	dir := t.TempDir()
+	for name, source := range map[string][]string{
+		"functions": {"testdata/functions.c"}, "threads": {"testdata/threads.c"}, "foreign": {"testdata/foreign.c"},
+		"plugin": {"testdata/plugin.c"}, "zip": {"testdata/plugin.c"}, "toonew": {"testdata/plugin.c", "-DTOO_NEW"},
+	} {
+		jdk.CompileCWith(t, compiler, filepath.Join(dir, "lib"+name+".so"), source...)
+	}
+	return "-Djava.library.path=" + dir
 }
 
 func TestProgramsAgreeWithHotSpot(t *testing.T) {
 	testjdk.Long(t)
-	gojvm := buildCommand(t)
+	var gojvm string
+	if *emulated {
+		gojvm = testjdk.BuildEmulated(t, "jni")
+	} else {
+		gojvm = testjdk.BuildCommand(t, "jni")
+	}
 	for _, jdk := range testjdk.Runnable() {
-		libraries := t.TempDir()
-		for name, source := range map[string][]string{
-			"functions": {"testdata/functions.c"}, "threads": {"testdata/threads.c"}, "foreign": {"testdata/foreign.c"},
-			"plugin": {"testdata/plugin.c"}, "zip": {"testdata/plugin.c"}, "toonew": {"testdata/plugin.c", "-DTOO_NEW"},
-		} {
-			jdk.CompileC(t, filepath.Join(libraries, "lib"+name+".so"), source...)
+		options := []string{"-Xmx128m", "--enable-native-access=ALL-UNNAMED", "-Djava.awt.headless=true", "-cp", compileJava(t, jdk)}
+		libraries := compileLibraries(t, jdk, "cc")
+		ourLibraries := libraries
+		if *emulated {
+			ourLibraries = compileLibraries(t, jdk, testjdk.Arm64CC)
 		}
-		options := []string{"-Xmx128m", "--enable-native-access=ALL-UNNAMED", "-Djava.awt.headless=true", "-Djava.library.path=" + libraries, "-cp", compileJava(t, jdk)}
 		run := func(t *testing.T, args ...string) testjdk.Result {
-			return testjdk.Exec(t, gojvm, slices.Concat([]string{"--java-home", jdk.Home}, options, args)...)
+			return testjdk.Exec(t, gojvm, slices.Concat([]string{"--java-home", jdk.Home, ourLibraries}, options, args)...)
 		}
 		programs := map[string]int{"Functions": 0, "Threads": 3, "Loaders": 0, "Drawing": 0}
 		if jdk.Release >= 22 {
@@ -56,8 +64,11 @@ func TestProgramsAgreeWithHotSpot(t *testing.T) {
 		}
 		for program, status := range programs {
 			t.Run(strconv.Itoa(jdk.Release)+"/"+program, func(t *testing.T) {
+				if *emulated && (program == "Drawing" || program == "Foreign") {
+					t.Skip("the host's JDK has libraries and a linker for the host's processor")
+				}
 				t.Parallel()
-				want := jdk.Java(t, append(slices.Clone(options), program, "calm")...)
+				want := jdk.Java(t, append(slices.Clone(options), libraries, program, "calm")...)
 				require.Equal(t, status, want.ExitCode, want.Stderr)
 				assert.Equal(t, want, run(t, program, "calm"))
 				if program == "Functions" {

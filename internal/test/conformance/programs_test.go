@@ -17,6 +17,7 @@ package conformance_test
 import (
 	"cmp"
 	"context"
+	"flag"
 	"maps"
 	"os"
 	"os/exec"
@@ -34,6 +35,8 @@ import (
 	"github.com/gojvm/gojvm/internal/test/testjdk"
 	_ "github.com/gojvm/gojvm/interp" // so that a change to the VM outdates cached results
 )
+
+var emulated = flag.Bool("arm64", false, "test a build for arm64, under qemu-user")
 
 type program struct {
 	name, source string
@@ -105,7 +108,7 @@ func programsIn(t *testing.T, dir string, release int) (programs []program, sour
 
 func buildGojvm(t *testing.T) string {
 	if *emulated {
-		return buildEmulated(t)
+		return testjdk.BuildEmulated(t, "")
 	}
 	gojvm := filepath.Join(t.TempDir(), "gojvm")
 	output, err := exec.Command("go", "build", "-o", gojvm, "../../../cmd/gojvm").CombinedOutput()
