@@ -119,9 +119,14 @@ type Arg struct {
 
 // ArgOf makes an argument of anything that [Class.Call] takes.
 func ArgOf[T any](x T) Arg {
+	if n, ok := any(x).(int32); ok { // the commonest, and sooner told than by a switch
+		return Arg{bits: int64(n), kind: heap.KindInt}
+	}
+	return argOf(x)
+}
+
+func argOf[T any](x T) Arg {
 	switch x := any(x).(type) {
-	case int32:
-		return Arg{bits: int64(x), kind: heap.KindInt}
 	case int64:
 		return Arg{bits: x, kind: heap.KindLong}
 	case float64:

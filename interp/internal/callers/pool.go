@@ -41,9 +41,6 @@ func (p *Pool) all() []*machine.Thread {
 func (p *Pool) claim() *machine.Thread {
 	const goldenRatio = 0x9e3779b9
 	threads := p.all()
-	if len(threads) == 1 && threads[0].Claim() {
-		return threads[0]
-	}
 	hash := uint32(goruntime.Goroutine()>>5) * goldenRatio
 	i := int(uint64(hash) * uint64(len(threads)) >> 32)
 	for range threads {
@@ -134,7 +131,11 @@ func (p *Pool) abandon(t *machine.Thread) {
 func (p *Pool) CallMethod(ctx context.Context, m *heap.Method, args []heap.Value, describe func(*machine.Thread, error) error) (v heap.Value, err error) {
 	var t *machine.Thread
 	if ctx == context.Background() || ctx.Done() == nil && ctx.Value(contextKey{p.vm}) == nil {
-		t = p.claim()
+		if threads := p.all(); len(threads) == 1 && threads[0].Claim() {
+			t = threads[0]
+		} else {
+			t = p.claim()
+		}
 	}
 	if t == nil {
 		err = p.Call(ctx, func(t *machine.Thread) (err error) {

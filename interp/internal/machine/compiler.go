@@ -57,13 +57,8 @@ func (vm *VM) withCountdown(c *heap.Code) *heap.Code {
 	return c
 }
 
-// offerToCompiler is for a frame that has just been pushed.
-func (t *Thread) offerToCompiler() error {
-	if t.Stack.Profiling && t.Stack.Top.Code.CountCall() {
-		return t.vm.compiler.Called(t)
-	}
-	return nil
-}
+// countCall counts the frame that has just been pushed, and reports whether the compiler must be told.
+func (t *Thread) countCall() bool { return t.Stack.Profiling && t.Stack.Top.Code.CountCall() }
 
 // The rest of this file is the slow paths that compiled code needs beyond those of the natives.
 

@@ -37,7 +37,10 @@ func (t *Thread) push(in *ir.Instr, code *heap.Code) error {
 	if t.Stack.PollRequested() {
 		return t.answerPoll()
 	}
-	return t.offerToCompiler()
+	if t.countCall() {
+		return t.vm.compiler.Called(t)
+	}
+	return nil
 }
 
 // Call runs exactly this method, with no dispatch and no class initialization.
@@ -54,7 +57,7 @@ func (t *Thread) maxReentries() int { return min(t.Stack.MaxSlots()/slotsPerReen
 
 // run executes code above the top frame, behind a gateway frame.
 func (t *Thread) run(code *heap.Code, args []heap.Value) (heap.Value, error) {
-	if t.reentries >= t.maxReentries() {
+	if t.reentries > 0 && t.reentries >= t.maxReentries() {
 		return heap.Value{}, t.ThrowStackOverflow()
 	}
 	below, ok := t.Stack.PushFromGo(t.vm.gateway, code, args)
@@ -100,8 +103,8 @@ func (t *Thread) executeGuarded(isNewFrame bool) (err error) {
 			panic(fault)
 		}
 	}()
-	if isNewFrame {
-		err = t.offerToCompiler()
+	if isNewFrame && t.countCall() {
+		err = t.vm.compiler.Called(t)
 	}
 	if err == nil {
 		err = interpreter.Run(&t.Stack, slowPaths{t})

@@ -102,10 +102,9 @@ func (s *Stack) moveTo(base, depth int) {
 }
 
 // reserve makes room for the first n slots, which may move the stack. It reports whether they are allowed.
-func (s *Stack) reserve(n int) bool {
-	if n < len(s.slots) {
-		return true
-	}
+func (s *Stack) reserve(n int) bool { return n < len(s.slots) || s.grow(n) }
+
+func (s *Stack) grow(n int) bool {
 	if n >= s.maxSlots {
 		return false
 	}
@@ -159,27 +158,28 @@ func (s *Stack) Complete(in *ir.Instr, result heap.Value) {
 	s.Top.In = in.Next()
 }
 
-// A Position is a frame, in terms that outlast the stack's moving.
-type Position struct{ base, depth int }
+// A Position is a frame and the slot above it, in terms that outlast the stack's moving.
+type Position struct{ base, depth, above int }
 
 // PushFromGo pushes a gateway frame and a callee's, unless the stack would overflow.
 func (s *Stack) PushFromGo(gateway, callee *heap.Code, args []heap.Value) (below Position, ok bool) {
-	below = Position{s.base(), s.Depth()}
-	base := below.base + s.Top.Code.Slots()
-	if !s.reserve(base + callee.Slots()) {
+	base := s.base()
+	below = Position{base, s.Depth(), base + s.Top.Code.Slots()}
+	if !s.reserve(below.above + callee.Slots()) {
 		return below, false
 	}
+	slots := s.slots[below.above:][:len(args)]
 	for i, arg := range args { // they are too few for copy to pay
-		s.slots[base+i] = arg
+		slots[i] = arg
 	}
-	s.frames[below.depth+1] = Frame{gateway, gateway.Entry}
-	s.frames[below.depth+2] = Frame{callee, callee.Entry}
-	s.moveTo(base, below.depth+2)
+	frames := s.frames[below.depth+1:][:2]
+	frames[0], frames[1] = Frame{gateway, gateway.Entry}, Frame{callee, callee.Entry}
+	s.moveTo(below.above, below.depth+2)
 	return below, true
 }
 
 // ReturnToGo undoes PushFromGo, and returns the callee's result if that has returned.
 func (s *Stack) ReturnToGo(below Position) heap.Value {
 	s.moveTo(below.base, below.depth)
-	return s.slots[below.base+s.Top.Code.Slots()]
+	return s.slots[below.above]
 }
