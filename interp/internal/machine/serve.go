@@ -80,6 +80,7 @@ func (t *Thread) ServeMethod(ctx context.Context, m *heap.Method, args []heap.Va
 			err = ErrHalted
 		}
 	}
+	t.leaveGoroutine(false)
 	if t.caller = nil; metered {
 		t.meter = meter{}
 	}
