@@ -182,11 +182,11 @@ func (t *Thread) resolveHandleMember(pool *loader.Pool, owner *loader.Class, ind
 
 func (t *Thread) dynamicConstant(pool *loader.Pool, index int) (heap.Value, error) {
 	// A constant may be its own bootstrap argument, with no Java frame in between.
-	if t.reentries++; t.reentries >= t.maxReentries() {
-		t.reentries--
+	t.reentries++
+	defer func() { t.reentries-- }()
+	if t.reentries >= t.maxReentries() {
 		return heap.Value{}, t.ThrowStackOverflow()
 	}
-	defer func() { t.reentries-- }()
 	boxed, err := t.bootstrap(pool, index, "linkDynamicConstant", ")"+objectType)
 	if k := heap.KindOf(pool.File().Pool.Dynamic(index).Descriptor); err == nil && k != heap.KindRef {
 		v, _ := t.vm.Unbox(boxed.Ref)

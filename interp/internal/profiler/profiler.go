@@ -6,13 +6,13 @@ import (
 	"path"
 	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/pprof"
+	"github.com/gojvm/gojvm/interp/internal/sysinfo"
 )
 
 const (
@@ -39,22 +39,16 @@ func Start(vm *machine.VM) (write func(io.Writer) error) {
 	}
 }
 
-func processorTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a bad argument
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
 func requestSamples(vm *machine.VM) {
 	ticker := time.NewTicker(samplingPeriod)
 	defer ticker.Stop()
-	for before := processorTime(); ; {
+	for before := sysinfo.ProcessTime(); ; {
 		select {
 		case <-vm.Done():
 			return
 		case <-ticker.C:
 		}
-		now, running := processorTime(), slices.DeleteFunc(vm.Threads(), (*machine.Thread).IsBlocked)
+		now, running := sysinfo.ProcessTime(), slices.DeleteFunc(vm.Threads(), (*machine.Thread).IsBlocked)
 		for _, t := range running {
 			t.RequestSample((now - before) / time.Duration(len(running)))
 		}

@@ -425,10 +425,9 @@ func (a *assembler) multiplyConstant(w width, to register, from operand, n int32
 
 // The extensions of the opcodes that shift, and of those with one operand.
 const (
-	byRotating = 0
-	toTheLeft  = 4
-	unsigned   = 5
-	signed     = 7
+	toTheLeft = 4
+	unsigned  = 5
+	signed    = 7
 
 	negate           = 3
 	multiplyUnsigned = 4

@@ -34,9 +34,6 @@ func Range(v *Value, f *Facts) (low, high int64) {
 	return low, high
 }
 
-// NotNegative is the Int of a Phi that a pass has proved to be so.
-const NotNegative = 1
-
 func rangeOf(v *Value, depth int) (low, high int64) {
 	const maxDepth = 3
 	if low, high = math.MinInt32, math.MaxInt32; v.Type == Long {
@@ -57,10 +54,6 @@ func rangeOf(v *Value, depth int) (low, high int64) {
 		return 0, 64
 	case ZeroExtend:
 		return 0, math.MaxUint32
-	case Phi:
-		if v.Int == NotNegative {
-			return 0, high
-		}
 	case Convert:
 		if v.Type == Long && v.Args[0].Type == Int {
 			return rangeOf(v.Args[0], depth)
