@@ -45,7 +45,7 @@ func (e *emitter) dispatch(resolved *ssa.Value) {
 	e.do(add, bits64, r11, at(rax, heap.TableEntries))
 	e.loadConstant(rax, e.g.Embed(resolved))
 	e.do(compare, bits64, rax, at(r11, heap.EntryResolved))
-	e.jumpIf(notEqual, e.g.Aside(func() {
+	e.jumpIf(notEqual, e.g.OutOfLine(func() {
 		e.callFar(e.g.Stubs.Own[dispatchStub])
 		e.Jump(found)
 	}))

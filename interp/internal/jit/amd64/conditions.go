@@ -169,7 +169,7 @@ func (e *emitter) Switch(key register, cases []back.Case, fallback back.Label) {
 		e.Switch(key, cases[middle:], fallback)
 		return
 	}
-	table := e.g.Aside(func() {
+	table := e.g.OutOfLine(func() {
 		start := e.here()
 		for i := range int32(span) {
 			to := fallback

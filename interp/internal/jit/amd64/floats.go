@@ -63,7 +63,7 @@ func (e *emitter) truncate(t ssa.Type, x register, w width, result register) {
 	done := e.NewLabel()
 	e.vex(scalar(t, 0x2c).of(w), result, 0, in(x))
 	e.doConstant(compare, w, in(result), 1)
-	e.jumpIf(overflow, e.g.Aside(func() {
+	e.jumpIf(overflow, e.g.OutOfLine(func() {
 		e.vex(xorVector, xmm15, xmm15, in(xmm15))
 		e.compareFloats(t, x, xmm15)
 		e.skipIf(noParity, func() { e.loadConstant(result, 0) })

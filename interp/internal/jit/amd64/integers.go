@@ -101,7 +101,7 @@ func (e *emitter) divide(v *ssa.Value, w width) {
 	e.load(w, r11, in(y))
 	if low, high := ssa.Range(v.Args[1], nil); low <= -1 && high >= -1 {
 		e.doConstant(compare, w, in(r11), -1)
-		e.jumpIf(equal, e.g.Aside(func() {
+		e.jumpIf(equal, e.g.OutOfLine(func() {
 			if e.unary(negate, w, in(rax)); v.Op == ssa.Rem {
 				e.zero(rax)
 			}

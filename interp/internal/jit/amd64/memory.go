@@ -84,7 +84,7 @@ func (e *emitter) barrier(v *ssa.Value, overwritten operand) {
 	}
 	done := e.NewLabel()
 	e.doConstant(compare, bits32, thread(back.Marking), 0)
-	e.jumpIf(notEqual, e.g.Aside(func() {
+	e.jumpIf(notEqual, e.g.OutOfLine(func() {
 		e.load(bits64, r11, overwritten)
 		e.callFar(e.g.Stubs.Own[barrierStub])
 		e.Jump(done)

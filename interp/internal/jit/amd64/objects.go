@@ -50,7 +50,7 @@ func (e *emitter) takeObject(result register, c *heap.Class, allocator int32, em
 
 func (e *emitter) allocate(v *ssa.Value, result register, length int) {
 	a, site, done := e.g.Shapes.Allocation(v.Class, length), e.g.SavedSite(v, code.Before), e.NewLabel()
-	slow := e.g.Aside(func() {
+	slow := e.g.OutOfLine(func() {
 		e.loadConstant(r11, back.Embedded(e.g, a))
 		e.request(back.RequestNew, site)
 		e.load(bits64, result, in(rax))
@@ -75,7 +75,7 @@ func (e *emitter) allocateArray(v *ssa.Value) {
 		e.doConstant(add, bits64, in(to), int32(heap.ArrayBase))
 	}
 	slow := e.NewLabel()
-	refund := e.g.Aside(func() {
+	refund := e.g.OutOfLine(func() {
 		size(rax)
 		e.doTo(add, bits64, thread(back.Budget), rax)
 		e.Bind(slow)
@@ -134,7 +134,7 @@ func (e *emitter) swapLock(v *ssa.Value, object register, request int32, reentry
 	word, site, done := at(object, heap.ObjectLock), e.g.SavedSite(v, code.After), e.NewLabel()
 	e.bytes(lockPrefix)
 	e.op(bits32, opReplace, r11, word)
-	e.jumpIf(notEqual, e.g.Aside(func() {
+	e.jumpIf(notEqual, e.g.OutOfLine(func() {
 		inGo, owned, least, unowned := e.NewLabel(), e.NewLabel(), int32(0), rax
 		if reentry == sub {
 			least, unowned = heap.ReentryUnit, r11

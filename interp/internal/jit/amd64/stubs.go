@@ -97,12 +97,12 @@ func (w *stubWriter) entering() {
 		w.Begin[isRef] = w.start()
 		arguments()
 		w.doConstant(add, bits64, in(rsp), 8)
-		w.callIndirect(thread(back.Goal))
+		w.callIndirect(thread(back.JumpTarget))
 		w.returned(isRef == 1, back.RequestReturned)
 	}
 	w.Call = w.start()
 	arguments()
-	w.jumpIndirect(thread(back.Goal))
+	w.jumpIndirect(thread(back.JumpTarget))
 
 	w.Return = w.start()
 	w.load(bits64, rax, thread(back.Result))
@@ -111,7 +111,7 @@ func (w *stubWriter) entering() {
 	w.Handle = w.start()
 	w.load(bits64, rax, thread(back.Result))
 	w.doConstant(add, bits64, in(rsp), 8)
-	w.jumpIndirect(thread(back.Goal))
+	w.jumpIndirect(thread(back.JumpTarget))
 }
 
 // saveIfRef saves a register, in both words if a bit of another says that it has a reference.
@@ -212,8 +212,8 @@ func (w *stubWriter) dispatching(unknown back.Label) {
 	w.jumpIf(notEqual, probe)
 	w.load(bits64, r11, in(rax))
 	w.addressOf(rax, unknown)
-	w.store(bits64, thread(back.Goal), rax)
-	w.address(bits64, rax, thread(back.Goal-heap.MethodEntry))
+	w.store(bits64, thread(back.JumpTarget), rax)
+	w.address(bits64, rax, thread(back.JumpTarget-heap.MethodEntry))
 	w.bytes(opReturn)
 	w.Bind(found)
 	w.load(bits64, rax, at(r11, heap.EntrySelected))

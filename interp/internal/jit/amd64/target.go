@@ -140,7 +140,7 @@ func (e *emitter) Control(v *ssa.Value) {
 	case ssa.Poll:
 		site, done := e.g.SavedSite(v, code.Before), e.NewLabel()
 		e.comparePoll()
-		e.jumpIf(equal, e.g.Aside(func() {
+		e.jumpIf(equal, e.g.OutOfLine(func() {
 			e.zero(r11)
 			e.request(back.RequestPoll, site)
 			e.Jump(done)

@@ -59,7 +59,7 @@ func (e *emitter) dispatch(resolved *heap.Method) {
 	e.doShifted(add, bits64, t1, t1, t2, entryShift)
 	e.loadResolved(t2, t1)
 	e.compare(bits64, t2, t0)
-	e.jumpIf(notEqual, e.g.Aside(func() {
+	e.jumpIf(notEqual, e.g.OutOfLine(func() {
 		e.loadConstant(bits64, t1, int64(e.g.Stubs.Own[dispatchStub]))
 		e.Jump(found)
 	}))

@@ -84,7 +84,7 @@ func (e *emitter) barrier(v *ssa.Value, overwritten address) {
 	}
 	done := e.NewLabel()
 	e.load(bits32, t0, thread(back.Marking))
-	e.jumpUnlessZero(bits32, t0, e.g.Aside(func() {
+	e.jumpUnlessZero(bits32, t0, e.g.OutOfLine(func() {
 		e.load(bits64, t1, overwritten)
 		e.callStub(barrierStub)
 		e.Jump(done)

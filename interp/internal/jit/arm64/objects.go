@@ -53,7 +53,7 @@ func (e *emitter) takeObject(result register, c *heap.Class, allocator int32, em
 
 func (e *emitter) allocate(v *ssa.Value, result register, length int) {
 	a, site, done := e.g.Shapes.Allocation(v.Class, length), e.g.SavedSite(v, code.Before), e.NewLabel()
-	slow := e.g.Aside(func() {
+	slow := e.g.OutOfLine(func() {
 		e.loadConstant(bits64, t1, back.Embedded(e.g, a))
 		e.request(back.RequestNew, site)
 		e.move(bits64, result, t0)
@@ -76,7 +76,7 @@ func (e *emitter) allocateArray(v *ssa.Value) {
 	c, length := v.Class, e.g.Use(v.Args[0])
 	result := e.g.DefineApart(v)
 	site, done := e.g.SavedSite(v, code.Before), e.NewLabel()
-	slow := e.g.Aside(func() {
+	slow := e.g.OutOfLine(func() {
 		e.store(bits64, thread(back.Result), length)
 		e.loadConstant(bits64, t1, back.Embedded(e.g, c))
 		e.request(back.RequestNewArray, site)
@@ -132,7 +132,7 @@ func (e *emitter) swapLock(v *ssa.Value) {
 	e.move(bits32, found, before)
 	e.ordered(replace, bits32, after, word, found)
 	e.compare(bits32, found, before)
-	e.jumpIf(notEqual, e.g.Aside(func() {
+	e.jumpIf(notEqual, e.g.OutOfLine(func() {
 		e.do(xor, bits32, found, found, owned)
 		e.doConstant(sub, bits32, found, found, least)
 		e.compareConstant(bits32, found, heap.ReentryMask-least)

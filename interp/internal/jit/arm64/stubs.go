@@ -72,7 +72,7 @@ func (w *stubWriter) returned(isRef bool, request int32) {
 
 func (w *stubWriter) entering() {
 	targetAndArguments := func() {
-		w.load(bits64, t1, thread(back.Goal))
+		w.load(bits64, t1, thread(back.JumpTarget))
 		for i, r := range convention.Arguments {
 			w.load(bits64, r, thread(back.Saved+int32(i)*slotSize))
 		}
@@ -94,7 +94,7 @@ func (w *stubWriter) entering() {
 
 	w.Handle = w.start()
 	w.load(bits64, t0, thread(back.Result))
-	w.load(bits64, t1, thread(back.Goal))
+	w.load(bits64, t1, thread(back.JumpTarget))
 	w.jumpTo(t1)
 }
 

@@ -73,7 +73,7 @@ func thread(offset int32) address { return at(context, offset) }
 // frameSize is known only to postponed code.
 func (e *emitter) frameSize() int32 { return int32(e.g.Version.FrameSlots) * slotSize }
 
-// withFrameSize leaves room for one instruction that needs the size of the frame. If it takes more, they go aside.
+// withFrameSize leaves room for one instruction that needs the size of the frame. If it takes more, they go out of line.
 func (e *emitter) withFrameSize(emit func()) {
 	gap := e.here()
 	e.emit(jump)
@@ -95,7 +95,7 @@ func (e *emitter) stepFrame(op instruction, to register) {
 }
 
 func (e *emitter) Prologue() back.Label {
-	interpret := e.g.Aside(func() { e.far(jump, e.g.Stubs.Interpreter) })
+	interpret := e.g.OutOfLine(func() { e.far(jump, e.g.Stubs.Interpreter) })
 	e.load(bits64, t1, thread(back.Limit))
 	e.stepFrame(sub, t2)
 	e.compare(bits64, t2, t1)
@@ -168,7 +168,7 @@ func (e *emitter) Control(v *ssa.Value) {
 	case ssa.Poll:
 		site, done := e.g.SavedSite(v, code.Before), e.NewLabel()
 		e.comparePoll()
-		e.jumpIf(equal, e.g.Aside(func() {
+		e.jumpIf(equal, e.g.OutOfLine(func() {
 			e.move(bits64, t1, zero)
 			e.request(back.RequestPoll, site)
 			e.Jump(done)

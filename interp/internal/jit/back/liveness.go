@@ -42,7 +42,7 @@ type blockInfo struct {
 	emitted    bool
 }
 
-// coldShare is the share of the runs of its loop, or of the function, below which a block is put aside.
+// coldShare is the share of the runs of its loop, or of the function, below which a block is emitted after the others.
 const coldShare = 0.08
 
 // lifetimeOf is nil for a constant, and for an object that has been removed.

@@ -55,15 +55,15 @@ const (
 const (
 	contextOffset = int32(unsafe.Offsetof(stack.Compiled{}.Context))
 
-	Limit   = int32(unsafe.Offsetof(stack.Compiled{}.Limit)) - contextOffset
-	Budget  = int32(unsafe.Offsetof(stack.Compiled{}.Budget)) - contextOffset
-	Thread  = int32(unsafe.Offsetof(stack.Compiled{}.Thread)) - contextOffset
-	LockID  = int32(unsafe.Offsetof(stack.Compiled{}.LockID)) - contextOffset
-	Operand = int32(unsafe.Offsetof(stack.Compiled{}.Operand)) - contextOffset
-	Goal    = int32(unsafe.Offsetof(stack.Compiled{}.Target)) - contextOffset
-	Result  = int32(unsafe.Offsetof(stack.Compiled{}.Result)) - contextOffset
-	Saved   = int32(unsafe.Offsetof(stack.Compiled{}.Saved)) - contextOffset
-	Floats  = int32(unsafe.Offsetof(stack.Compiled{}.Floats)) - contextOffset
+	Limit      = int32(unsafe.Offsetof(stack.Compiled{}.Limit)) - contextOffset
+	Budget     = int32(unsafe.Offsetof(stack.Compiled{}.Budget)) - contextOffset
+	Thread     = int32(unsafe.Offsetof(stack.Compiled{}.Thread)) - contextOffset
+	LockID     = int32(unsafe.Offsetof(stack.Compiled{}.LockID)) - contextOffset
+	Operand    = int32(unsafe.Offsetof(stack.Compiled{}.Operand)) - contextOffset
+	JumpTarget = int32(unsafe.Offsetof(stack.Compiled{}.Target)) - contextOffset
+	Result     = int32(unsafe.Offsetof(stack.Compiled{}.Result)) - contextOffset
+	Saved      = int32(unsafe.Offsetof(stack.Compiled{}.Saved)) - contextOffset
+	Floats     = int32(unsafe.Offsetof(stack.Compiled{}.Floats)) - contextOffset
 
 	PollWord       = int32(unsafe.Offsetof(goruntime.Context{}.PollWord))
 	Allocators     = int32(unsafe.Offsetof(goruntime.Context{}.Allocators))

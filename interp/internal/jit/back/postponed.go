@@ -19,8 +19,8 @@ type guardExit struct {
 // Postpone has emit called after all blocks.
 func (g *Generator) Postpone(emit func()) { g.paths = append(g.paths, emit) }
 
-// Aside postpones a path that is seldom taken, and returns where it starts.
-func (g *Generator) Aside(emit func()) Label {
+// OutOfLine postpones a path that is seldom taken, or a table, and returns where it starts.
+func (g *Generator) OutOfLine(emit func()) Label {
 	start := g.emitter.NewLabel()
 	g.Postpone(func() {
 		g.emitter.Bind(start)
