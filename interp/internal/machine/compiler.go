@@ -65,11 +65,6 @@ func (t *Thread) countCall() bool { return t.Stack.Profiling && t.Stack.Top.Code
 // CodeOf returns what a call of m runs, making it at the first call.
 func (t *Thread) CodeOf(m *heap.Method) (*heap.Code, error) { return t.codeOf(m) }
 
-// ThrowStackOverflow throws a StackOverflowError, which takes no stack.
-func (t *Thread) ThrowStackOverflow() error {
-	return t.throwWithoutRunningJava(t.vm.known.stackOverflowError, "")
-}
-
 // Poll is the interpreter's poll at a branch.
 func (t *Thread) Poll() error {
 	if !t.Stack.PollRequested() {

@@ -108,12 +108,3 @@ func (vm *VM) CPUTime() time.Duration {
 	}
 	return m.total
 }
-
-// Allocated is Thread.TotalAllocated for a goroutine that runs no thread.
-func (vm *VM) Allocated() int64 {
-	total := vm.allocatedByEnded.Load()
-	for _, t := range vm.Threads() {
-		t.inspect(func() { total += t.allocated() })
-	}
-	return total
-}

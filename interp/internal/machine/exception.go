@@ -98,6 +98,11 @@ func (t *Thread) ThrowNull() error { return t.Throw(NullPointerException, "") }
 // ThrowDivisionByZero throws an ArithmeticException.
 func (t *Thread) ThrowDivisionByZero() error { return t.Throw(ArithmeticException, "/ by zero") }
 
+// ThrowStackOverflow throws a StackOverflowError, which takes no stack.
+func (t *Thread) ThrowStackOverflow() error {
+	return t.throwWithoutRunningJava(t.vm.known.stackOverflowError, "")
+}
+
 // throwWithoutRunningJava serves when there is no stack or heap for a constructor.
 func (t *Thread) throwWithoutRunningJava(c *heap.Class, message string) error {
 	throwable := c.Allocate()

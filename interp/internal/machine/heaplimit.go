@@ -86,7 +86,13 @@ func (vm *VM) HeapUsed() int64 {
 	return max(used-vm.memory.exempt.Load(), min(used, vm.Options.MaxHeap)/16) // what is exempt is an estimate
 }
 
-// allowance grows with the thread's appetite, up to a share that keeps
+// HeapExempt is the part of Go's heap that is not counted against the limit, which is mostly classes.
+func (vm *VM) HeapExempt() int64 { return vm.memory.exempt.Load() }
+
+// HeapLive is HeapUsed as the last collection left it.
+func (vm *VM) HeapLive() int64 { return max(readMetric("/gc/heap/live:bytes")-vm.HeapExempt(), 0) }
+
+// allowance grows with what the thread has allocated, up to a share that keeps
 // the budgets of all threads together a small part of the limit.
 func (t *Thread) allowance() int64 {
 	share := max(t.vm.Options.MaxHeap/8/max(t.vm.threads.size.Load(), 1), leastShare)

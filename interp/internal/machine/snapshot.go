@@ -111,9 +111,3 @@ func blockCovers(handlers []classfile.Handler, start, pc int) bool {
 	}
 	return false
 }
-
-// HeapExempt is the part of Go's heap that is not counted against the limit, which is mostly classes.
-func (vm *VM) HeapExempt() int64 { return vm.memory.exempt.Load() }
-
-// HeapLive is HeapUsed as the last collection left it.
-func (vm *VM) HeapLive() int64 { return max(readMetric("/gc/heap/live:bytes")-vm.HeapExempt(), 0) }

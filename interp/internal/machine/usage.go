@@ -120,3 +120,12 @@ func (t *Thread) TotalAllocated() int64 {
 	}
 	return total
 }
+
+// Allocated is Thread.TotalAllocated for a goroutine that runs no thread.
+func (vm *VM) Allocated() int64 {
+	total := vm.allocatedByEnded.Load()
+	for _, t := range vm.Threads() {
+		t.inspect(func() { total += t.allocated() })
+	}
+	return total
+}
