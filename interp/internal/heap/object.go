@@ -47,7 +47,7 @@ func (o *Object) Address() uintptr { return uintptr(unsafe.Pointer(o)) }
 // InstanceOf reports whether o is an instance of c, which null is not.
 func (o *Object) InstanceOf(c *Class) bool { return o != nil && o.Class().IsSubtypeOf(c) }
 
-// Peer is the Go value that stands behind an object of one of the peerClasses.
+// Peer is the Go value that stands behind an object of a class that hasPeer lists.
 func Peer[T any](o *Object) *T {
 	return (*T)(atomic.LoadPointer((*unsafe.Pointer)(o.At(o.Class().peerOffset))))
 }

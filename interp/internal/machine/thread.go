@@ -15,7 +15,6 @@ import (
 // A Thread is a Java thread. It runs on one goroutine at a time, and only that
 // goroutine may call its methods unless they say otherwise.
 type Thread struct {
-	// Stack comes first, so that the hot loop finds it at the thread's own address.
 	Stack     stack.Stack
 	reentries int // calls from Go that are in progress
 	signals

@@ -95,8 +95,8 @@ func (t *Thread) leaveCarrier() {
 	}
 }
 
-// regainCarrier is for a thread that is blocked. Beneath Go code it takes one that is
-// not there, since those who have the carriers may be waiting for that code to finish.
+// regainCarrier is for a thread that is blocked. Beneath Go code it exceeds the number
+// of carriers, since those who have the carriers may be waiting for that code to finish.
 func (t *Thread) regainCarrier() {
 	if t.kind != virtualThread || t.virtual.carried {
 		return

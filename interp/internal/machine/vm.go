@@ -94,7 +94,7 @@ type VM struct {
 	departures       sync.Cond // of threads, once the VM has ended
 	followers        followers
 
-	patching     sync.Mutex // orders the first rewrite of an instruction
+	patching     sync.Mutex // orders first rewrites of instructions, replacements of methods and BindLoader
 	replacements replacements
 
 	halted   atomic.Bool

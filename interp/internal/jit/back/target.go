@@ -92,7 +92,7 @@ type Emitter interface {
 	Jump(Label)
 	// Prologue emits what comes before the entry block, and returns where Version.Body is.
 	Prologue() Label
-	// AlignLoop precedes the label of an innermost loop.
+	// AlignLoop precedes the label of a loop that is expected to make several rounds.
 	AlignLoop()
 	Move(to, from Place, t ssa.Type)
 	// These emit the values of one group in the table of ssa.Op. Control has Param, Poll, Return and Unreachable.
@@ -107,7 +107,7 @@ type Emitter interface {
 	Switch(key Register, cases []Case, fallback Label)
 	// Call finds the arguments in place. A callee that is no constant is in its register.
 	Call(*ssa.Value, Site)
-	// Finish follows the last block, when Version.FrameSlots is known.
+	// Finish follows the last block, when Version.FrameSlots is known. It must call Generator.EmitPostponed.
 	Finish() (size int)
 	Offset(Label) int
 	// Link returns the code as it must be at an address.

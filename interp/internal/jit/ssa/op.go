@@ -30,7 +30,7 @@ const (
 	Neg
 	Abs // of floating-point numbers
 	Sqrt
-	Round // to an integral double, in the RoundingMode Int
+	Round // to an integral double, in the rounding mode Int
 	FMA   // a*b + c, rounded once
 	BitCount
 	LeadingZeros
@@ -51,7 +51,7 @@ const (
 	Exchange // base, index, value; gives what was there
 	FetchAdd // likewise
 	Replace  // base, index, expected, value; gives what was there
-	Fence    // keeps accesses on their sides; Int is a FenceKind
+	Fence    // keeps accesses on their sides; Int is the kind of fence
 	Copy     // target, target offset, source, source offset, bytes; the ranges may overlap
 	Mismatch // a, offset, b, offset, bytes; gives how many bytes are alike before the first that is not
 
