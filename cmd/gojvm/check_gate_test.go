@@ -161,3 +161,13 @@ func TestADamagedEntryIsNamed(t *testing.T) {
 	t.Chdir(testjdk.Dir(t, testjdk.Files{"app.jar": jar[:at] + "\xff\xff\xff\xff" + jar[at+4:]}))
 	runAll(t, "check", []call{{"app.jar", 2, "", "app.jar!/a/Lib.class"}, {"app.jar --write-baseline b.json", 2, "", "no baseline was written"}})
 }
+
+func TestACallOutsideThePoolIsAFinding(t *testing.T) {
+	b := classfile.NewBuilder(classfile.Java8, classfile.AccPublic, "Main", "java/lang/Object")
+	code := b.AddMethod(classfile.AccPublic|classfile.AccStatic, "run", "()V").NewCode(1, 0)
+	code.Ldc(b.Pool.String("a.Missing")).Constant(classfile.OpInvokestatic, 9999).Op(classfile.OpReturn)
+	data, err := b.Bytes()
+	require.NoError(t, err)
+	t.Chdir(testjdk.Dir(t, testjdk.Files{"classes/Main.class": string(data)}))
+	runAll(t, "check", []call{{"classes", 1, "java.lang.VerifyError", ""}})
+}

@@ -290,6 +290,9 @@ func (s *scanner) failsToLookUp(in *cf.Instruction) bool {
 	if s.absent == "" || s.pc > s.absentAt+furthest || in.Op != cf.OpInvokestatic && in.Op != cf.OpInvokevirtual {
 		return false
 	}
+	if in.Index >= len(s.methods) { // a class that does not verify is scanned too
+		return false
+	}
 	m, name := s.methods[in.Index].method, s.absent
 	if m == nil || !strings.Contains(m.Descriptor(), "Ljava/lang/String;") {
 		return false
