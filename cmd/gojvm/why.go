@@ -3,13 +3,13 @@ package main
 import (
 	"bufio"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/layout"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/progress"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/why"
+	"github.com/gojvm/gojvm/internal/printable"
 	"github.com/gojvm/gojvm/loader/callgraph"
 )
 
@@ -73,7 +73,7 @@ func askWhy(cmd *cobra.Command, d deployment, packages, targets []string, answer
 		return err
 	}
 	if unreadable := g.Unreadable(); len(unreadable) > 0 {
-		return fmt.Errorf("not all of the input could be read: %w", unreadable[0])
+		return errors.New("not all of the input could be read: " + printable.String(unreadable[0].Error()))
 	}
 	reach, guess := g.Application()
 	noteGuess(cmd, guess)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gojvm/gojvm/internal/test/testjdk"
@@ -30,4 +31,12 @@ func TestWhy(t *testing.T) {
 		{"app.jar log.Log.run --format json", 0, `{"target":"log.Log.run","kind":"method","reached":true,"guess":false,"chain":[{"class":"app.Main","method":"run",`, ""},
 		{"app.jar log.net --format dot", 0, `Jndi\"`, ""},
 	})
+}
+
+func TestWhyEscapesTheNameOfADamagedEntry(t *testing.T) {
+	const entry = "a/\x1bLib.class"
+	jar := testjdk.Zip(t, calling(t, "a/\x1bLib"))
+	at := strings.Index(jar, entry) + len(entry)
+	t.Chdir(testjdk.Dir(t, testjdk.Files{"app.jar": jar[:at] + "\xff\xff\xff\xff" + jar[at+4:]}))
+	runAll(t, "why", []call{{"app.jar a", 2, "", `app.jar!/a/\u001bLib.class`}})
 }
