@@ -79,6 +79,7 @@ func TestOddClassFiles(t *testing.T) {
 	b := classfile.NewBuilder(classfile.Java8, classfile.AccPublic|classfile.AccAbstract, "odd/_a-b", "odd/Missing", "odd/_a-b")
 	b.SetSignature("<T:TT;>Lodd/Missing;Lodd/_a-b<[TT;>;")
 	b.AddMethod(classfile.AccPublic|classfile.AccAbstract, "a\n}\"func", "(I)V").SetSignature("<U:TU;>(TU;)V")
+	b.AddMethod(classfile.AccPublic|classfile.AccStatic|classfile.AccNative, "arrayBound", "(I)V").SetSignature("<U:[TU;>(TU;)V")
 	b.AddMethod(classfile.AccPublic|classfile.AccAbstract, "日本", "()V").SetSignature("(")
 	data, err := b.Bytes()
 	require.NoError(t, err)
@@ -86,7 +87,7 @@ func TestOddClassFiles(t *testing.T) {
 	job.ClassPath = testjdk.Dir(t, testjdk.Files{"odd/_a-b.class": string(data), "cut/Short.class": string(data[:40])})
 	source, notes, err := job.Generate()
 	require.NoError(t, err)
-	assert.Len(t, declared(t, source), 2)
+	assert.Len(t, declared(t, source), 3)
 	assert.Contains(t, declared(t, source), "X日本")
 	assert.Equal(t, []string{"odd._a-b lacks what it inherits from odd.Missing, which is not in the class path"}, notes)
 

@@ -104,8 +104,8 @@ func erasure(t javaType, params []classfile.TypeParameter) javaType {
 			if i < 0 {
 				return classType(objectClass)
 			}
-			if t = boundOf(params[i]); t.Kind != '[' {
-				continue
+			if t = boundOf(params[i]); t.Kind == '[' { // Java allows no such bound, and it could lead back to the variable
+				return classType(objectClass)
 			}
 		case '[':
 			return javaType{Kind: '[', Elem: new(erasure(*t.Elem, params))}
