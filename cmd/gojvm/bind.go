@@ -62,8 +62,8 @@ func runBind(cmd *cobra.Command, job bind.Job, javaHome, output string) (err err
 	if err != nil {
 		return err
 	}
-	for _, note := range notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), "gojvm:", printable.String(note))
+	for _, text := range notes {
+		note(cmd, text)
 	}
 	if output == "" {
 		_, err = cmd.OutOrStdout().Write(source)

@@ -103,8 +103,10 @@ func (f *checkFlags) run(cmd *cobra.Command, opts layout.Options, application []
 			return fmt.Errorf("--against: %w", err)
 		}
 		report.Since(old)
-		for i := 0; i < len(report.Changes) && f.format != "text"; i++ {
-			note(cmd, "changed: "+report.Changes[i].String())
+		if f.format != "text" { // which lists them itself
+			for _, change := range report.Changes {
+				note(cmd, "changed: "+change.String())
+			}
 		}
 	}
 	if unreadable && f.writeBaseline != "" {

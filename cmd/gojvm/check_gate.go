@@ -88,10 +88,8 @@ func (g *gate) apply(cmd *cobra.Command, report *linkage.Report, warnings bool) 
 }
 
 func (g *gate) counts(f linkage.Finding) bool {
-	if len(g.failOn) == 0 || slices.Contains(g.failOn, "error") {
-		if f.Severity == linkage.Error {
-			return true
-		}
+	if f.Severity == linkage.Error && (len(g.failOn) == 0 || slices.Contains(g.failOn, "error")) {
+		return true
 	}
 	return slices.Contains(g.failOn, "warning") || slices.Contains(g.failOn, f.Rule)
 }

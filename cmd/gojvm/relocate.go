@@ -50,8 +50,8 @@ The exit code is 0 if the jar was written, 1 if --fail-on-clash stopped that, an
 			if err != nil {
 				return errors.New(printable.String(err.Error()))
 			}
-			for _, note := range job.Notes {
-				fmt.Fprintln(cmd.ErrOrStderr(), "gojvm:", printable.String(note))
+			for _, text := range job.Notes {
+				note(cmd, text)
 			}
 			return nil
 		},

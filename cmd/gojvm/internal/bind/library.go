@@ -11,6 +11,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/modules"
 )
 
 const objectClass = "java/lang/Object"
@@ -175,16 +176,8 @@ func (l *library) matching(pattern string) ([]string, error) {
 }
 
 func exportsOf(source *classpath.Source) (map[string]bool, error) {
-	data, err := source.ReadFile("module-info.class")
+	module, err := modules.Declared(source)
 	if err != nil {
-		return nil, err
-	}
-	file, err := classfile.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	module, err := file.Module()
-	if module == nil {
 		return nil, err
 	}
 	exports := map[string]bool{}

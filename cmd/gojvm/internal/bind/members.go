@@ -126,13 +126,11 @@ func newMethod(in supertype, method *classfile.Member) *member {
 		return m
 	}
 	variables := substitution{}
-	if !m.is(classfile.AccStatic) {
-		maps.Copy(variables, in.variables)
-	}
 	if m.is(classfile.AccStatic) {
 		m.typeParams = written.TypeParams
 		maps.Copy(variables, unchanged(m.typeParams))
 	} else { // a Go method has no type parameters of its own
+		maps.Copy(variables, in.variables)
 		for _, p := range written.TypeParams {
 			variables[p.Name] = classType(objectClass)
 		}

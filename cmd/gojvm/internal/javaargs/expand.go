@@ -11,8 +11,8 @@ import (
 // maxArgFile is the size of the largest argument file that is read.
 const maxArgFile = 64 << 20
 
-// readArgFile returns the arguments in an @argfile.
-func readArgFile(name string) ([]string, error) {
+// ReadArgFile returns the arguments in an @argfile.
+func ReadArgFile(name string) ([]string, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, fmt.Errorf("could not open `%s'\nHint: %w", name, err)

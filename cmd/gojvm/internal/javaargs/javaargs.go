@@ -253,7 +253,7 @@ func (p *parser) next() (arg string, ok bool, err error) {
 		case name[0] == '@':
 			return name, true, nil
 		}
-		inserted, err := readArgFile(name)
+		inserted, err := ReadArgFile(name)
 		if err != nil {
 			return "", false, err
 		}

@@ -274,7 +274,7 @@ func (p *parser) optionsFile(name string) error {
 	}
 	p.inOptionsFile = true
 	defer func() { p.inOptionsFile = false }()
-	args, err := readArgFile(name)
+	args, err := ReadArgFile(name)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/modules"
 )
 
 const baseModule = "java.base"
@@ -46,24 +46,17 @@ func readModules(image *classpath.Image) (*jdkModules, error) {
 		}
 	}
 	if _, ok := image.Find(baseModule, "sun/nio/fs/LinuxFileSystem.class"); !ok {
-		return nil, fmt.Errorf("the JDK is not one for Linux; unpack one that is, and name it with --java-home")
+		return nil, errors.New("the JDK is not one for Linux; unpack one that is, and name it with --java-home")
 	}
 	return j, nil
 }
 
 func readModule(source *classpath.Source) (*module, error) {
-	data, err := source.ReadFile("module-info.class")
+	declared, err := modules.Declared(source)
 	if err != nil {
 		return nil, err
 	}
-	file, err := classfile.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	m := &module{source: source}
-	if m.Module, err = file.Module(); m.Module == nil {
-		return nil, cmp.Or(err, errors.New("module-info.class declares no module"))
-	}
+	m := &module{Module: declared.Module, source: source}
 	m.entries, err = source.Entries()
 	packages := map[string]bool{}
 	for _, e := range m.entries {

@@ -100,7 +100,7 @@ func (j *Job) planEntry(entry classpath.Entry) error {
 	}
 	f := &file{name: version + name, oldName: entry.Name(), entry: entry}
 	rival := j.byName[f.name]
-	if base := j.byName[name]; rival == nil && base != nil && base.isCopied() && base.entry.Source() != entry.Source() && !j.agrees(base, entry.Source()) {
+	if base := j.byName[name]; rival == nil && base != nil && base.isCopied() && base.entry.Source() != entry.Source() && !hasCopy(entry.Source(), base) {
 		// On a newer Java this version would displace the copy that won.
 		j.Clashes = append(j.Clashes, Clash{f.name, base.entry, entry})
 		return nil
@@ -118,8 +118,7 @@ func (j *Job) planEntry(entry classpath.Entry) error {
 	return nil
 }
 
-// agrees reports whether a source has a copy of the file.
-func (j *Job) agrees(f *file, source *classpath.Source) bool {
+func hasCopy(source *classpath.Source, f *file) bool {
 	entry, ok := source.Find(f.oldName)
 	return ok && sameContent(f.entry, entry)
 }
