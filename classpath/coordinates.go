@@ -19,14 +19,13 @@ func (c Coordinates) String() string {
 	return c.Group + ":" + c.Artifact + ":" + c.Version
 }
 
-// Coordinates returns what the source's pom.properties states. Of the several in a merged jar, it
-// takes the one that the jar is named after. A jar that has none may still be known by its place
-// in Maven's local repository or Gradle's cache.
+// Coordinates returns what a jar's place in Maven's local repository or Gradle's cache says, or else what the
+// source's pom.properties states. Of the several in a merged jar, it takes the one that the jar is named after.
 func (s *Source) Coordinates() Coordinates {
-	all := s.EmbeddedCoordinates()
 	if placed := s.placedCoordinates(); placed.Group != "" {
 		return placed
 	}
+	all := s.EmbeddedCoordinates()
 	var best Coordinates
 	for _, c := range all {
 		if len(c.Artifact) > len(best.Artifact) && (len(all) == 1 || strings.HasPrefix(path.Base(filepath.ToSlash(s.location)), c.Artifact)) {

@@ -8,6 +8,7 @@ package linkage
 import (
 	"context"
 
+	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/loader"
 	"github.com/gojvm/gojvm/loader/internal/failures"
@@ -95,4 +96,5 @@ func tellApart(a, b *graph.Artifact) (string, string) {
 	return a.String(), b.String()
 }
 
-func binary(name string) string { return graph.Binary(name) }
+// binary turns an internal name into one for people.
+func binary(name string) string { return cf.DecodeString(cf.BinaryName(name)) }

@@ -19,13 +19,13 @@ func (c *checker) reportSignatures() {
 		switch {
 		case j == nil || len(classes) == 0 || osgi.BundleOf(a.Loader) != nil:
 		case j.Stale != nil:
-			c.reportRefusal(c.mostUsed(classes), j.Stale, a.String()+" has the signature files of another jar, or of an earlier state",
-				"when merging or changing jars, leave out META-INF/*.SF, *.RSA, *.DSA and *.EC")
+			c.add(c.refusal(c.mostUsed(classes), j.Stale, a.String()+" has the signature files of another jar, or of an earlier state",
+				"when merging or changing jars, leave out META-INF/*.SF, *.RSA, *.DSA and *.EC"))
 		default:
 			jars[a] = j
 			for _, k := range classes {
 				if fault := j.Check(k.Entry); fault != nil {
-					c.reportRefusal(k, fault, a.String()+" was changed after it was signed", "sign it again, or remove its signature files")
+					c.add(c.refusal(k, fault, a.String()+" was changed after it was signed", "sign it again, or remove its signature files"))
 				}
 			}
 		}
@@ -55,10 +55,6 @@ func (c *checker) refusal(k *graph.Class, fault *jarsig.Fault, cause, hint strin
 		return f, ruleWeakSignature
 	}
 	return f, ruleSignature
-}
-
-func (c *checker) reportRefusal(k *graph.Class, fault *jarsig.Fault, cause, hint string) {
-	c.add(c.refusal(k, fault, cause, hint))
 }
 
 // reportMixedSigners finds the packages whose classes, within one loader, do not all have the same signers.

@@ -52,9 +52,9 @@ func handlerEnd(code *classfile.Code, h classfile.Handler) int {
 	if in.Decode(code.Bytecode, h.End) == nil && in.Op == classfile.OpGoto && in.Target > h.Target {
 		return in.Target
 	}
-	const patience = 200 // instructions
+	const mostInstructions = 200
 	pc, furthest := h.Target, h.Target
-	for n := 0; n < patience && in.Decode(code.Bytecode, pc) == nil; n++ {
+	for n := 0; n < mostInstructions && in.Decode(code.Bytecode, pc) == nil; n++ {
 		if pc = in.Next(); in.Op.Format() == classfile.FormatBranch && in.Op != classfile.OpGoto {
 			furthest = max(furthest, in.Target)
 		} else if !in.Op.FallsThrough() && pc > furthest {
@@ -66,9 +66,9 @@ func handlerEnd(code *classfile.Code, h classfile.Handler) int {
 
 // rethrows reports whether the code from pc on ends in a throw, when it takes every jump and no branch.
 func rethrows(code *classfile.Code, pc int) bool {
-	const patience = 200 // instructions
+	const mostInstructions = 200
 	var in classfile.Instruction
-	for range patience {
+	for range mostInstructions {
 		switch {
 		case in.Decode(code.Bytecode, pc) != nil:
 			return false
@@ -146,7 +146,7 @@ func (f *flow) pass(in *classfile.Instruction, pool *classfile.Pool) {
 		if d := pool.MemberRef(in.Index).Descriptor; strings.HasSuffix(d, ")Z") || d == "()I" {
 			f.sinceFlag = 0
 		}
-	case in.Op >= classfile.OpIreturn && in.Op <= classfile.OpReturn:
+	case in.Op.IsReturn():
 		if f.always |= Conditional; in.PC < f.switchable {
 			f.always |= Switched
 		}

@@ -1,6 +1,6 @@
 // Package graph links every class of a deployment, and records what each method calls and which of
 // its references fail. A [Search] then finds what some roots can reach, and how surely.
-// Packages linkage and callgraph are its two public faces.
+// Packages linkage and callgraph are built on it.
 package graph
 
 import (

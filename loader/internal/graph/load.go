@@ -67,7 +67,7 @@ func (g *Graph) load() {
 	}
 	delete(g.byClass, nil)
 	for _, k := range g.Classes {
-		g.measure(k)
+		g.setDepth(k)
 	}
 	g.total = len(all) + len(g.Classes)
 	g.loadContested()
@@ -85,13 +85,13 @@ func (g *Graph) makeNodes(k *Class) {
 	}
 }
 
-func (g *Graph) measure(k *Class) {
+func (g *Graph) setDepth(k *Class) {
 	if k.top != nil || k.Loaded == nil {
 		return
 	}
 	k.top = k
 	if super := g.byClass[k.Loaded.Super()]; super != nil {
-		g.measure(super)
+		g.setDepth(super)
 		k.depth, k.top = super.depth+1, super.top
 	}
 }

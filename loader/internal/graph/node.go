@@ -1,7 +1,6 @@
 package graph
 
 import (
-	cf "github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/loader"
 )
 
@@ -80,6 +79,3 @@ func (n *Node) Line(pc int) int {
 	code, _ := n.Method.Member().Code()
 	return max(code.Line(pc), 0)
 }
-
-// Binary turns an internal name into one for people.
-func Binary(name string) string { return cf.DecodeString(cf.BinaryName(name)) }

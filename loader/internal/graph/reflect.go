@@ -153,7 +153,7 @@ func (g *Graph) inheritConditions() {
 // conditions returns the doubt that annotations such as Spring's @Conditional put on a class or method.
 // Only those that test for classes can be evaluated.
 func (g *Graph) conditions(k *Class, on cf.AttributeTable) (d Doubt) {
-	if _, any := on.Attribute(visibleAnnotations); !any {
+	if _, isAnnotated := on.Attribute(visibleAnnotations); !isAnnotated {
 		return 0
 	}
 	isCondition := func(a cf.Annotation) bool { return strings.HasPrefix(simpleName(a), "Conditional") }
