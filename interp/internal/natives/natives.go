@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package natives gathers the Go side of the JDK's class library. Each package
 // beneath it serves one family of classes, with a file for each class or two.
 package natives

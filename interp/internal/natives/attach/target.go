@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package attach speaks HotSpot's attach protocol: as the target of tools such as
 // jstack and jcmd, and in the natives with which Java code is such a tool.
 package attach

@@ -1,3 +1,5 @@
+//go:build linux
+
 package management
 
 import "github.com/gojvm/gojvm/interp/internal/machine"

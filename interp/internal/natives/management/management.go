@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package management has the natives behind the platform MXBeans, and writes thread dumps.
 package management
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package misc implements the natives of jdk.internal.misc: Unsafe, signals and facts about the VM.
 package misc
 
