@@ -3,12 +3,10 @@
 package interp
 
 import (
-	"io"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/gojvm/gojvm/interp/internal/natives/attach"
 	"github.com/gojvm/gojvm/interp/internal/natives/instrument"
 )
 
@@ -37,5 +35,3 @@ func (c *Config) openAgents() ([]instrument.Jar, error) {
 	}
 	return jars, nil
 }
-
-func (vm *VM) serveAttach(tool io.ReadWriter) error { return attach.Serve(vm.machine, tool) }

@@ -94,7 +94,7 @@ func newInteger(j *jdkCalls, n *big.Int) heap.Value {
 }
 
 func newDecimal(j *jdkCalls, unscaled *big.Int, scale int) heap.Value {
-	return j.construct(bigDecimal, "("+typeOf(bigInteger)+"I)V", newInteger(j, unscaled), heap.Int(scale))
+	return j.construct(bigDecimal, "("+descriptorOf(bigInteger)+"I)V", newInteger(j, unscaled), heap.Int(scale))
 }
 
 func integerOf(j *jdkCalls, v heap.Value) *big.Int {
@@ -122,7 +122,7 @@ func (ex exporter) storeBigNumber(v Value, to reflect.Value) error {
 			if scale > maxScale || scale < -maxScale {
 				return mismatchf("a BigDecimal of scale %d fits only a Decimal", scale)
 			}
-			unscaled := integerOf(j, j.get(o, bigDecimal, "unscaledValue", typeOf(bigInteger)))
+			unscaled := integerOf(j, j.get(o, bigDecimal, "unscaledValue", descriptorOf(bigInteger)))
 			exact.SetFrac(unscaled.Mul(unscaled, powerOfTen(max(-scale, 0))), powerOfTen(max(scale, 0)))
 		}
 		if !storeExactly(exact, to) {

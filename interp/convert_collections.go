@@ -37,9 +37,9 @@ func (im importer) slice(x reflect.Value, to javaType) (heap.Value, fit, error) 
 	if err == nil && class != classes[rank] {
 		v, err = im.make(func(j *jdkCalls) heap.Value {
 			if classes[rank] == stream {
-				return j.get(v, collection, "stream", "L"+stream+";")
+				return j.get(v, collection, "stream", descriptorOf(stream))
 			}
-			return j.get(v, collection, "iterator", "L"+iterator+";")
+			return j.get(v, collection, "iterator", descriptorOf(iterator))
 		})
 	}
 	return v, fit(rank), err

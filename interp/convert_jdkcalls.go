@@ -85,3 +85,6 @@ func (im importer) make(body func(*jdkCalls) heap.Value) (heap.Value, error) {
 	v := body(calls)
 	return v, calls.err
 }
+
+// descriptorOf takes a name such as "java/util/List".
+func descriptorOf(class string) string { return "L" + class + ";" }

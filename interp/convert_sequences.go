@@ -217,11 +217,11 @@ func (ex exporter) iterate(v Value, typ reflect.Type, yield func(reflect.Value) 
 		switch {
 		case v.isA("java.util.Iterator"):
 		case v.isA("java.lang.Iterable"):
-			position = j.get(position, iterable, "iterator", "L"+iterator+";")
+			position = j.get(position, iterable, "iterator", descriptorOf(iterator))
 		case v.isA("java.util.Enumeration"):
-			position = j.get(position, "java/util/Enumeration", "asIterator", "L"+iterator+";")
+			position = j.get(position, "java/util/Enumeration", "asIterator", descriptorOf(iterator))
 		default:
-			position = j.get(position, baseStream, "iterator", "L"+iterator+";")
+			position = j.get(position, baseStream, "iterator", descriptorOf(iterator))
 		}
 		return nil
 	})

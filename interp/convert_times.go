@@ -23,8 +23,6 @@ const (
 	calendar       = "java/util/GregorianCalendar"
 )
 
-func typeOf(class string) string { return "L" + class + ";" }
-
 func (im importer) time(x time.Time, to javaType) (heap.Value, fit, error) {
 	classes := []string{instant, zonedDateTime, offsetDateTime, date, timestamp, calendar, localDateTime, localDate}
 	rank := im.firstThatFits(to, classes...)
@@ -36,19 +34,19 @@ func (im importer) time(x time.Time, to javaType) (heap.Value, fit, error) {
 	}
 	v, err := im.make(func(j *jdkCalls) heap.Value {
 		class := classes[rank]
-		v := j.static(instant, "ofEpochSecond", "(JJ)"+typeOf(instant), heap.Long(x.Unix()), heap.Long(x.Nanosecond()))
+		v := j.static(instant, "ofEpochSecond", "(JJ)"+descriptorOf(instant), heap.Long(x.Unix()), heap.Long(x.Nanosecond()))
 		in := func(class string, zone heap.Value) heap.Value {
-			return j.static(class, "ofInstant", "("+typeOf(instant)+typeOf(zoneID)+")"+typeOf(class), v, zone)
+			return j.static(class, "ofInstant", "("+descriptorOf(instant)+descriptorOf(zoneID)+")"+descriptorOf(class), v, zone)
 		}
 		switch class {
 		case instant:
 			return v
 		case date, timestamp:
-			return j.static(class, "from", "("+typeOf(instant)+")"+typeOf(class), v)
+			return j.static(class, "from", "("+descriptorOf(instant)+")"+descriptorOf(class), v)
 		case zonedDateTime:
 			return in(class, zoneOf(j, x, v))
 		case calendar:
-			return j.static(class, "from", "("+typeOf(zonedDateTime)+")"+typeOf(class), in(zonedDateTime, zoneOf(j, x, v)))
+			return j.static(class, "from", "("+descriptorOf(zonedDateTime)+")"+descriptorOf(class), in(zonedDateTime, zoneOf(j, x, v)))
 		}
 		return in(class, offsetOf(j, x))
 	})
@@ -57,7 +55,7 @@ func (im importer) time(x time.Time, to javaType) (heap.Value, fit, error) {
 
 func offsetOf(j *jdkCalls, x time.Time) heap.Value {
 	_, seconds := x.Zone()
-	return j.static(zoneOffset, "ofTotalSeconds", "(I)"+typeOf(zoneOffset), heap.Int(seconds))
+	return j.static(zoneOffset, "ofTotalSeconds", "(I)"+descriptorOf(zoneOffset), heap.Int(seconds))
 }
 
 // zoneOf is the region that x's location names, if Java has one that agrees on the offset, and else that offset.
@@ -65,9 +63,9 @@ func zoneOf(j *jdkCalls, x time.Time, at heap.Value) heap.Value {
 	if name := x.Location().String(); x.Location() != time.UTC && x.Location() != time.Local && name != "" {
 		regions := j.static("java/time/zone/ZoneRulesProvider", "getAvailableZoneIds", "()Ljava/util/Set;")
 		if j.method(collection, "contains", "("+objectType+")Z", regions, j.text(name)).Bool() {
-			zone := j.static(zoneID, "of", "(Ljava/lang/String;)"+typeOf(zoneID), j.text(name))
+			zone := j.static(zoneID, "of", "(Ljava/lang/String;)"+descriptorOf(zoneID), j.text(name))
 			const rules = "java/time/zone/ZoneRules"
-			offset := j.method(rules, "getOffset", "("+typeOf(instant)+")"+typeOf(zoneOffset), j.get(zone, zoneID, "getRules", typeOf(rules)), at)
+			offset := j.method(rules, "getOffset", "("+descriptorOf(instant)+")"+descriptorOf(zoneOffset), j.get(zone, zoneID, "getRules", descriptorOf(rules)), at)
 			if _, seconds := x.Zone(); int(j.method(zoneOffset, "getTotalSeconds", "()I", offset).Int()) == seconds {
 				return zone
 			}
@@ -103,23 +101,23 @@ func timeOf(j *jdkCalls, v Value) time.Time {
 	case v.isA("java.time.Instant"):
 		return at(o)
 	case v.isA("java.sql.Timestamp"):
-		return at(j.get(o, date, "toInstant", typeOf(instant)))
+		return at(j.get(o, date, "toInstant", descriptorOf(instant)))
 	case v.isA("java.util.Date"): // toInstant of java.sql.Date throws
 		return time.UnixMilli(j.method(date, "getTime", "()J", o).Bits).UTC()
 	case v.isA("java.util.GregorianCalendar"):
-		o = j.get(o, calendar, "toZonedDateTime", typeOf(zonedDateTime))
+		o = j.get(o, calendar, "toZonedDateTime", descriptorOf(zonedDateTime))
 	case v.isA("java.util.Calendar"):
-		return at(j.get(o, "java/util/Calendar", "toInstant", typeOf(instant)))
+		return at(j.get(o, "java/util/Calendar", "toInstant", descriptorOf(instant)))
 	case v.isA("java.time.OffsetDateTime"):
-		o = j.get(o, offsetDateTime, "toZonedDateTime", typeOf(zonedDateTime))
+		o = j.get(o, offsetDateTime, "toZonedDateTime", descriptorOf(zonedDateTime))
 	case v.isA("java.time.LocalDate"):
-		o = j.get(o, localDate, "atStartOfDay", typeOf(localDateTime))
+		o = j.get(o, localDate, "atStartOfDay", descriptorOf(localDateTime))
 		fallthrough
 	case v.isA("java.time.LocalDateTime"):
-		o = j.method(localDateTime, "atZone", "("+typeOf(zoneID)+")"+typeOf(zonedDateTime), o, offsetOf(j, time.Time{}))
+		o = j.method(localDateTime, "atZone", "("+descriptorOf(zoneID)+")"+descriptorOf(zonedDateTime), o, offsetOf(j, time.Time{}))
 	}
-	x := at(j.get(o, zonedDateTime, "toInstant", typeOf(instant)))
-	offset, zone := j.get(o, zonedDateTime, "getOffset", typeOf(zoneOffset)), j.get(o, zonedDateTime, "getZone", typeOf(zoneID))
+	x := at(j.get(o, zonedDateTime, "toInstant", descriptorOf(instant)))
+	offset, zone := j.get(o, zonedDateTime, "getOffset", descriptorOf(zoneOffset)), j.get(o, zonedDateTime, "getZone", descriptorOf(zoneID))
 	seconds, name := int(j.method(zoneOffset, "getTotalSeconds", "()I", offset).Int()), ""
 	if j.err == nil && zone.Ref.Class() != offset.Ref.Class() {
 		name = j.t.VM().GoString(j.get(zone, zoneID, "getId", "Ljava/lang/String;").Ref)
@@ -140,7 +138,7 @@ func (im importer) duration(d time.Duration, to javaType) (heap.Value, fit, erro
 		return noAdapter()
 	}
 	v, err := im.make(func(j *jdkCalls) heap.Value {
-		return j.static(duration, "ofNanos", "(J)"+typeOf(duration), heap.Long(d))
+		return j.static(duration, "ofNanos", "(J)"+descriptorOf(duration), heap.Long(d))
 	})
 	return v, 0, err
 }
