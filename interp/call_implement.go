@@ -143,7 +143,7 @@ func (c *Class) plan(implementation reflect.Value) (p plan, err error) {
 // hidden, so not even reflection can put something else there.
 const callbacksField = "go$callbacks"
 
-// implementedInGo marks the classes that instantiate defines.
+// implementedInGo marks the classes that implementationClass defines.
 type implementedInGo bool
 
 // instantiateAs converts the functions' results as the type arguments of iface have it.

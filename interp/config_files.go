@@ -74,8 +74,8 @@ func (c *Config) attachFS(m *machine.VM) error {
 	return nil
 }
 
-// impose must precede the boot.
-func (p *Permissions) impose(m *machine.VM, modules Modules) error {
+// install gives the machine its policy, and must precede the boot.
+func (p *Permissions) install(m *machine.VM, modules Modules) error {
 	policy := host.Policy{LimitFiles: true, DenyNetwork: !p.Network, DenyProcesses: !p.Processes, Write: slices.Clone(p.Write)}
 	policy.Read = slices.Concat(p.Read, filepath.SplitList(modules.Path), filepath.SplitList(modules.UpgradePath))
 	for _, path := range []*classpath.Path{m.System.BootPath(), m.System.ExtPath(), m.System.ClassPath()} {

@@ -110,8 +110,8 @@ func (c *Config) patches() map[string][]string {
 	}
 }
 
-// equip gives a machine that has yet to boot what its natives need to know.
-func (c *Config) equip(m *machine.VM) error {
+// configure gives a machine that has yet to boot what its natives need to know.
+func (c *Config) configure(m *machine.VM) error {
 	if signals := c.Signals; signals != nil {
 		machine.Shared[misc.Signals](m).Change = func(s syscall.Signal, d misc.Disposition) { signals(s, SignalAction(d)) }
 	}
@@ -125,7 +125,7 @@ func (c *Config) equip(m *machine.VM) error {
 		}
 	}
 	if c.Permissions != nil {
-		return c.Permissions.impose(m, c.Modules)
+		return c.Permissions.install(m, c.Modules)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (im importer) adapt(x reflect.Value, to javaType) (heap.Value, fit, error) 
 	case x.Kind() == reflect.Slice || x.Kind() == reflect.Array:
 		return im.slice(x, to)
 	case x.Kind() == reflect.Map:
-		return im.table(x, to)
+		return im.goMap(x, to)
 	case isSequence(x.Type()):
 		return im.sequence(x, to)
 	case x.Kind() == reflect.Struct:
@@ -107,15 +107,15 @@ func (ex exporter) storeText(v Value, to reflect.Value) error {
 	})
 }
 
-// likenessOfObject is the type that any stands for within a collection or a struct.
-func (ex exporter) likenessOfObject(v Value) (reflect.Type, error) {
+// naturalTypeOfObject is the type that any stands for within a collection or a struct.
+func (ex exporter) naturalTypeOfObject(v Value) (reflect.Type, error) {
 	switch {
 	case isOptional(v.ref.Class()):
 		return nil, nil
 	case v.isA("java.util.Collection"):
 		return reflect.TypeFor[[]any](), nil
 	case v.isA("java.util.Map"):
-		return ex.likenessOfMap(v)
+		return ex.naturalTypeOfMap(v)
 	case v.isA("java.lang.Enum"):
 		return reflect.TypeFor[string](), nil
 	case v.isA("java.math.BigInteger"):

@@ -39,25 +39,25 @@ func (im importer) bigNumber(x any, to javaType) (heap.Value, fit, error) {
 	if im.firstThatFits(to, bigDecimal) < 0 {
 		return noAdapter()
 	}
-	var exact *big.Rat
+	var rational *big.Rat
 	switch x := x.(type) {
 	case Decimal:
 		v, err := im.decimal(x)
 		return v, 0, err
 	case big.Rat:
-		exact = &x
+		rational = &x
 	case big.Float:
 		if exponent := x.MantExp(nil); x.IsInf() || max(exponent, -exponent) > maxScale {
 			return misfit("a big.Float of that size", to.Class)
 		}
-		exact, _ = x.Rat(nil)
+		rational, _ = x.Rat(nil)
 	}
-	scale, ends := exact.FloatPrec()
+	scale, ends := rational.FloatPrec()
 	if !ends {
-		return heap.Value{}, 0, mismatchf("%s has no end as a decimal, and does not fit java.math.BigDecimal", exact)
+		return heap.Value{}, 0, mismatchf("%s has no end as a decimal, and does not fit java.math.BigDecimal", rational)
 	}
-	unscaled := new(big.Int).Mul(exact.Num(), powerOfTen(scale))
-	v, err := im.make(func(j *jdkCalls) heap.Value { return newDecimal(j, unscaled.Quo(unscaled, exact.Denom()), scale) })
+	unscaled := new(big.Int).Mul(rational.Num(), powerOfTen(scale))
+	v, err := im.make(func(j *jdkCalls) heap.Value { return newDecimal(j, unscaled.Quo(unscaled, rational.Denom()), scale) })
 	return v, 0, err
 }
 
@@ -111,21 +111,21 @@ func integerOf(j *jdkCalls, v heap.Value) *big.Int {
 
 func (ex exporter) storeBigNumber(v Value, to reflect.Value) error {
 	return ex.inJava(v, func(ex exporter, j *jdkCalls) error {
-		o, exact := heap.Ref(v.ref), new(big.Rat)
+		o, rational := heap.Ref(v.ref), new(big.Rat)
 		switch {
 		case to.Kind() == reflect.String:
 			return ex.storeText(v, to)
 		case v.isA("java.math.BigInteger"):
-			exact.SetInt(integerOf(j, o))
+			rational.SetInt(integerOf(j, o))
 		default:
 			scale := int(j.method(bigDecimal, "scale", "()I", o).Int())
 			if scale > maxScale || scale < -maxScale {
 				return mismatchf("a BigDecimal of scale %d fits only a Decimal", scale)
 			}
 			unscaled := integerOf(j, j.get(o, bigDecimal, "unscaledValue", descriptorOf(bigInteger)))
-			exact.SetFrac(unscaled.Mul(unscaled, powerOfTen(max(-scale, 0))), powerOfTen(max(scale, 0)))
+			rational.SetFrac(unscaled.Mul(unscaled, powerOfTen(max(-scale, 0))), powerOfTen(max(scale, 0)))
 		}
-		if !storeExactly(exact, to) {
+		if !storeExactly(rational, to) {
 			return mismatchf("the %s does not fit %s", v.describe(), to.Type())
 		}
 		return nil
@@ -158,9 +158,9 @@ func storeExactly(x *big.Rat, to reflect.Value) bool {
 	}
 	switch n := x.Num(); {
 	case to.CanFloat():
-		f, exact := x.Float64()
+		f, isExact := x.Float64()
 		to.SetFloat(f)
-		return exact && to.Float() == f
+		return isExact && to.Float() == f
 	case to.CanInt() && x.IsInt() && n.IsInt64() && !to.OverflowInt(n.Int64()):
 		to.SetInt(n.Int64())
 	case to.CanUint() && x.IsInt() && n.IsUint64() && !to.OverflowUint(n.Uint64()):

@@ -65,8 +65,8 @@ func (im importer) collection(class string, elements []reflect.Value, to javaTyp
 
 func isSet(typ reflect.Type) bool { return typ.Elem() == reflect.TypeFor[struct{}]() }
 
-// table converts a map. Its keys are sorted, so that the same call has the same result.
-func (im importer) table(x reflect.Value, to javaType) (heap.Value, fit, error) {
+// goMap converts a map. Its keys are sorted, so that the same call has the same result.
+func (im importer) goMap(x reflect.Value, to javaType) (heap.Value, fit, error) {
 	classes := []string{"java/util/LinkedHashMap", "java/util/TreeMap", "java/util/Properties", "java/util/concurrent/ConcurrentHashMap"}
 	if isSet(x.Type()) {
 		classes = []string{"java/util/LinkedHashSet", "java/util/TreeSet"}
@@ -157,15 +157,15 @@ func (ex exporter) storeSlice(v Value, to reflect.Value) error {
 }
 
 // elementsOf lists a view of a Map, such as its entrySet.
-func elementsOf(j *jdkCalls, table Value, view string) []*heap.Object {
-	array := j.get(j.get(heap.Ref(table.ref), mapClass, view, "Ljava/util/Set;"), collection, "toArray", objectsType)
+func elementsOf(j *jdkCalls, javaMap Value, view string) []*heap.Object {
+	array := j.get(j.get(heap.Ref(javaMap.ref), mapClass, view, "Ljava/util/Set;"), collection, "toArray", objectsType)
 	if j.err != nil {
 		return nil
 	}
 	return array.Ref.Refs()
 }
 
-func (ex exporter) likenessOfMap(v Value) (reflect.Type, error) {
+func (ex exporter) naturalTypeOfMap(v Value) (reflect.Type, error) {
 	typ := reflect.TypeFor[map[string]any]()
 	err := ex.inJava(v, func(ex exporter, j *jdkCalls) error {
 		if slices.ContainsFunc(elementsOf(j, v, "keySet"), func(key *heap.Object) bool { return !ex.vm.object(key).isString() }) {

@@ -6,7 +6,7 @@ import (
 	"github.com/gojvm/gojvm/interp/internal/heap"
 )
 
-// optionalKind is the type of what an Optional or one of its like holds, and zero for other classes.
+// optionalKind is the type of what an Optional, OptionalInt and so on holds, and zero for other classes.
 func optionalKind(c *heap.Class) heap.Kind {
 	switch c.Def.Name() {
 	case "java/util/Optional":

@@ -137,7 +137,7 @@ func (ex exporter) store(v Value, to reflect.Value) error {
 	case v.IsNull():
 		return ex.storeNull(to)
 	case kind == reflect.Interface && to.NumMethod() == 0:
-		typ, err := ex.likeness(v)
+		typ, err := ex.naturalType(v)
 		if err != nil {
 			return err
 		}
@@ -223,8 +223,8 @@ func (ex exporter) storeArray(array *heap.Object, to reflect.Value) error {
 	return nil
 }
 
-// likeness is the Go type most like that of v, which is not null. It is nil for an Optional that is to be opened.
-func (ex exporter) likeness(v Value) (reflect.Type, error) {
+// naturalType is the Go type most like that of v, which is not null. It is nil for an Optional that is to be opened.
+func (ex exporter) naturalType(v Value) (reflect.Type, error) {
 	if n, _, ok := v.number(); ok {
 		return goTypeOf(n.kind), nil
 	}
@@ -232,7 +232,7 @@ func (ex exporter) likeness(v Value) (reflect.Type, error) {
 	case v.isString():
 		return reflect.TypeFor[string](), nil
 	case component == nil && ex.inObject:
-		return ex.likenessOfObject(v)
+		return ex.naturalTypeOfObject(v)
 	case component == nil:
 		return reflect.TypeFor[Value](), nil
 	case component.Kind == heap.KindByte:

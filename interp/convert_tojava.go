@@ -18,7 +18,7 @@ const (
 	boxed
 	narrowed
 	gathered // into the array of a variadic method
-	// adapted is for what has no like in the Java language, only in its library. Coming
+	// adapted is for what has no counterpart in the Java language, only in its library. Coming
 	// last, it never changes which overload the other conversions pick.
 	adapted
 	adaptedAndGathered
@@ -117,7 +117,7 @@ func (im importer) forVariable(x reflect.Value, to javaType) (heap.Value, fit, e
 	return v, f, err
 }
 
-// direct converts what has its like in the Java language.
+// direct converts what has a counterpart in the Java language.
 func (im importer) direct(x reflect.Value, to javaType) (heap.Value, fit, error) {
 	if n, ok := goNumber(x); ok && (!to.isElement || x.Type() != reflect.TypeFor[time.Duration]() || to.Class != im.vm.machine.ObjectClass()) {
 		return im.number(n, to.Class)
@@ -241,7 +241,7 @@ func (im importer) text(s string, to *heap.Class) (heap.Value, fit, error) {
 func (im importer) array(x reflect.Value, to javaType) (v heap.Value, worst fit, err error) {
 	array := to
 	if to.Component == nil {
-		if array = (javaType{Class: im.likeness(x, x.Type(), 0)}); array.Class == nil || !array.IsSubtypeOf(to.Class) {
+		if array = (javaType{Class: im.naturalClass(x, x.Type(), 0)}); array.Class == nil || !array.IsSubtypeOf(to.Class) {
 			return misfit(x.Type(), to.Class)
 		}
 	}
@@ -278,9 +278,9 @@ func (im importer) array(x reflect.Value, to javaType) (v heap.Value, worst fit,
 	return v, worst, nil
 }
 
-// likeness is the Java type most like a Go one, for a parameter that does not say
+// naturalClass is the Java type most like a Go one, for a parameter that does not say
 // which array it wants. If x, of that type, is valid, it decides between int and long.
-func (im importer) likeness(x reflect.Value, typ reflect.Type, depth int) *heap.Class {
+func (im importer) naturalClass(x reflect.Value, typ reflect.Type, depth int) *heap.Class {
 	m := im.vm.machine
 	switch kind := typ.Kind(); {
 	case depth > maxNesting:
@@ -294,7 +294,7 @@ func (im importer) likeness(x reflect.Value, typ reflect.Type, depth int) *heap.
 	case kind != reflect.Slice && kind != reflect.Array:
 		return m.ObjectClass()
 	}
-	component := im.likeness(reflect.Value{}, typ.Elem(), depth+1)
+	component := im.naturalClass(reflect.Value{}, typ.Elem(), depth+1)
 	if component == nil {
 		return nil
 	}

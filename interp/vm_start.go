@@ -34,9 +34,9 @@ func start(config Config) (*VM, error) {
 		return nil, err
 	}
 	options.HostNative, options.ClassLoaded = vm.nativeBody, vm.watchingNewClasses(options.ClassLoaded)
-	var unheard bootOutput
+	var captured bootOutput
 	if config.Stdout == nil {
-		options.Stdout = &unheard
+		options.Stdout = &captured
 	}
 	m, err := machine.New(options)
 	if err != nil {
@@ -45,12 +45,12 @@ func start(config Config) (*VM, error) {
 	vm.machine, vm.callers, vm.writeProfile = m, callers.NewPool(m), startProfile(m, config.CPUProfile)
 	m.OnClose(vm.goErrors.forget)
 	m.OnClose(vm.watches.shut)
-	if err := config.equip(m); err != nil {
+	if err := config.configure(m); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
 	main, err := m.Boot()
-	if said := unheard.end(); err != nil && said != "" {
-		return nil, errors.Join(errors.New("the class library failed to start: "+said), m.Close())
+	if output := captured.end(); err != nil && output != "" {
+		return nil, errors.Join(errors.New("the class library failed to start: "+output), m.Close())
 	} else if err != nil {
 		return nil, errors.Join(vm.publicError(fmt.Errorf("the class library failed to start: %w", err)), m.Close())
 	}

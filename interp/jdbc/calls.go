@@ -22,11 +22,11 @@ type calls struct {
 	err error
 }
 
-// quick is for calls that wait for nothing, or that must be made whatever has been cancelled.
-func (c *conn) quick() *calls { return &calls{conn: c, ctx: context.Background()} }
+// uncancelled is for calls that wait for nothing, or that must be made whatever has been cancelled.
+func (c *conn) uncancelled() *calls { return &calls{conn: c, ctx: context.Background()} }
 
-// patient is for calls that JDBC has no way to cancel.
-func (c *conn) patient(ctx context.Context) *calls {
+// withGrace is for calls that JDBC has no way to cancel.
+func (c *conn) withGrace(ctx context.Context) *calls {
 	return &calls{conn: c, ctx: interp.WithGrace(ctx, gracePeriod, nil), err: ctx.Err()}
 }
 

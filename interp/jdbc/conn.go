@@ -27,14 +27,14 @@ type conn struct {
 }
 
 func (c *conn) Close() error {
-	call := c.quick()
+	call := c.uncancelled()
 	call.on(c.connection, "close()")
 	return call.err
 }
 
 // IsValid keeps a connection that has failed out of the pool.
 func (c *conn) IsValid() bool {
-	call := c.quick()
+	call := c.uncancelled()
 	return !c.broken && !get[bool](call, call.on(c.connection, "isClosed()")) && call.err == nil
 }
 
@@ -51,7 +51,7 @@ func (c *conn) Ping(ctx context.Context) error {
 	if deadline, ok := ctx.Deadline(); ok {
 		seconds = int(min(max(time.Until(deadline), 0), time.Hour)/time.Second) + 1
 	}
-	call := c.patient(ctx)
+	call := c.withGrace(ctx)
 	if get[bool](call, call.on(c.connection, "isValid(I)", seconds)) {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (c *conn) Prepare(query string) (driver.Stmt, error) {
 const returnGeneratedKeys = 1
 
 func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
-	call := c.patient(ctx)
+	call := c.withGrace(ctx)
 	s := &stmt{conn: c, wantsKeys: c.wantsKeys(query)}
 	if s.wantsKeys {
 		s.statement = call.on(c.connection, "prepareStatement(Ljava/lang/String;I)", query, returnGeneratedKeys)
@@ -100,7 +100,7 @@ func (c *conn) wantsKeys(query string) bool {
 		return false
 	}
 	if c.returnsKeys == nil {
-		call := c.quick()
+		call := c.uncancelled()
 		database := call.on(c.connection, "getMetaData()")
 		c.returnsKeys = new(get[string](call, call.on(database, "getDatabaseProductName()")) != "PostgreSQL" && get[bool](call, call.on(database, "supportsGetGeneratedKeys()")))
 	}
@@ -112,7 +112,7 @@ func (c *conn) unprepared(query string, args []driver.NamedValue) (*stmt, error)
 	if len(args) > 0 {
 		return nil, driver.ErrSkip
 	}
-	call := c.quick()
+	call := c.uncancelled()
 	return &stmt{conn: c, statement: call.on(c.connection, "createStatement()"), text: &query, wantsKeys: c.wantsKeys(query)}, call.err
 }
 
@@ -151,7 +151,7 @@ func (c *conn) Begin() (driver.Tx, error) { return c.BeginTx(context.Background(
 func (c *conn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
 	// These are the constants of java.sql.Connection.
 	levels := map[sql.IsolationLevel]int{sql.LevelReadUncommitted: 1, sql.LevelReadCommitted: 2, sql.LevelRepeatableRead: 4, sql.LevelSerializable: 8}
-	t, call := &tx{conn: c}, c.patient(ctx)
+	t, call := &tx{conn: c}, c.withGrace(ctx)
 	if wanted := sql.IsolationLevel(options.Isolation); wanted != sql.LevelDefault {
 		if levels[wanted] == 0 {
 			return nil, fmt.Errorf("jdbc: there is no isolation level %q", wanted)
@@ -188,7 +188,7 @@ func (t *tx) change(call *calls, getter, setter string, value any) {
 
 // restore gives up a connection that it fails on. The transaction's outcome stands.
 func (t *tx) restore() {
-	call := t.quick()
+	call := t.uncancelled()
 	for _, s := range slices.Backward(t.changed) {
 		call.on(t.connection, s.setter, s.value)
 	}
@@ -196,7 +196,7 @@ func (t *tx) restore() {
 }
 
 func (t *tx) Commit() error {
-	call := t.quick()
+	call := t.uncancelled()
 	if call.on(t.connection, "commit()"); call.err != nil {
 		return cmp.Or(call.err, t.Rollback())
 	}
@@ -205,7 +205,7 @@ func (t *tx) Commit() error {
 }
 
 func (t *tx) Rollback() error {
-	call := t.quick()
+	call := t.uncancelled()
 	if call.on(t.connection, "rollback()"); call.err != nil {
 		t.broken = true // to turn auto-commit on again would commit
 		return call.err

@@ -63,7 +63,7 @@ type rows struct {
 
 // findResults goes past update counts.
 func (r *rows) findResults(hasRows bool) {
-	call := r.quick()
+	call := r.uncancelled()
 	for !hasRows && get[int](call, call.on(r.statement, "getUpdateCount()")) != -1 && call.err == nil {
 		hasRows, call.err = r.cancellable(r.ctx, r.statement, r.statement, "getMoreResults()")
 	}
@@ -90,7 +90,7 @@ func (r *rows) NextResultSet() error {
 	} else if r.nextErr != nil {
 		return r.nextErr
 	}
-	call := r.quick()
+	call := r.uncancelled()
 	r.results, r.next, r.looked = r.next, interp.Value{}, false
 	r.metaData = call.on(r.results, "getMetaData()")
 	r.columns = make([]column, max(get[int](call, call.on(r.metaData, "getColumnCount()")), 0))
@@ -115,7 +115,7 @@ func (r *rows) Close() error {
 	if r.text != nil {
 		return r.stmt.Close()
 	}
-	call := r.quick()
+	call := r.uncancelled()
 	for _, results := range []interp.Value{r.results, r.next} {
 		if !results.IsNull() {
 			call.on(results, "close()")
@@ -141,7 +141,7 @@ func (r *rows) Next(row []driver.Value) error {
 	} else if !more {
 		return io.EOF
 	}
-	call := r.quick()
+	call := r.uncancelled()
 	for i, c := range r.columns {
 		if row[i] = r.read(call, c, i+1); call.err != nil {
 			return fmt.Errorf("column %s: %w", c.name, call.err)
@@ -190,7 +190,7 @@ func (r *rows) ColumnTypeDatabaseTypeName(i int) string { return r.columns[i].ty
 func (r *rows) ColumnTypeScanType(i int) reflect.Type { return r.columns[i].goType }
 
 func (r *rows) describe(i int, getter string) (int64, bool) {
-	call := r.quick()
+	call := r.uncancelled()
 	n := get[int64](call, call.on(r.metaData, getter, i+1))
 	return n, call.err == nil
 }

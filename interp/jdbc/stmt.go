@@ -20,7 +20,7 @@ type stmt struct {
 }
 
 func (s *stmt) Close() error {
-	call := s.quick()
+	call := s.uncancelled()
 	call.on(s.statement, "close()")
 	return call.err
 }
@@ -42,7 +42,7 @@ func (s *stmt) execute(ctx context.Context, args []driver.NamedValue) (bool, err
 	case s.text != nil:
 		return s.cancellable(ctx, s.statement, s.statement, "execute(Ljava/lang/String;)", *s.text)
 	}
-	call := s.patient(ctx)
+	call := s.withGrace(ctx)
 	call.on(s.statement, "clearParameters()")
 	for _, arg := range args {
 		if _, isTime := arg.Value.(time.Time); !isTime {
@@ -105,7 +105,7 @@ func (s *stmt) hasZone(ctx context.Context, i int) bool {
 		if s.isZoned == nil {
 			s.isZoned = map[int]bool{}
 		}
-		call := s.patient(ctx)
+		call := s.withGrace(ctx)
 		s.isZoned[i] = get[int](call, call.on(call.on(s.statement, "getParameterMetaData()"), "getParameterType(I)", i)) == typeTimestampWithZone
 	}
 	return s.isZoned[i]
@@ -116,7 +116,7 @@ func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (drive
 	if err != nil {
 		return nil, err
 	}
-	call := s.quick()
+	call := s.uncancelled()
 	r := result{affected: max(get[int64](call, call.on(s.statement, "getUpdateCount()")), 0)}
 	if hasRows {
 		call.on(call.on(s.statement, "getResultSet()"), "close()")
@@ -128,13 +128,13 @@ func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (drive
 
 // lastKey is nil if there is none, or it is no number.
 func (s *stmt) lastKey() (key *int64) {
-	call := s.quick()
+	call := s.uncancelled()
 	keys := call.on(s.statement, "getGeneratedKeys()")
 	for get[bool](call, call.on(keys, "next()")) {
 		key = get[*int64](call, call.on(keys, "getObject(I)", 1))
 	}
 	if !keys.IsNull() {
-		s.quick().on(keys, "close()")
+		s.uncancelled().on(keys, "close()")
 	}
 	return key
 }

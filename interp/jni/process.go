@@ -20,7 +20,7 @@ var process struct {
 // entryPoints are the functions that C code calls.
 type entryPoints struct {
 	envTable, vmTable []uintptr
-	// exitKey has the env of a thread of C's own, so that it is detached when it ends.
+	// exitKey is set on a thread of C's own, so that threadExits runs when it ends. Its value counts the rounds.
 	exitKey uintptr
 }
 

@@ -40,7 +40,7 @@ func bindFileDispatcher(bindings *machine.Bindings) {
 		if metadata := a.Bool(1); metadata {
 			flush = unix.Fsync
 		}
-		return machine.Void(slowly(t, h, h.Number(a.Ref(0)), flush))
+		return machine.Void(doBlocking(t, h, h.Number(a.Ref(0)), flush))
 	})
 	b.Func("seek0", func(_ *machine.Thread, a machine.Args) (heap.Value, error) {
 		if onlyAsking := a.Long(1) < 0; onlyAsking {

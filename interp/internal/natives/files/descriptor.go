@@ -28,7 +28,7 @@ func bindFileDescriptor(b *machine.Bindings) {
 		return heap.Bool(err == nil && flags&unix.O_APPEND != 0), nil
 	})
 	b.Native("sync sync0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
-		err := slowly(t, h, h.Number(a.Ref(0)), unix.Fsync)
+		err := doBlocking(t, h, h.Number(a.Ref(0)), unix.Fsync)
 		if host.Errno(err) != 0 {
 			err = t.Throw("java/io/SyncFailedException", "sync failed")
 		}
@@ -48,8 +48,8 @@ func bindFileCleanable(b *machine.Bindings) {
 	})
 }
 
-// slowly makes a call that may keep a disk busy, but ends by itself.
-func slowly(t *machine.Thread, h *host.Host, number int, call func(fd int) error) (err error) {
+// doBlocking makes a call that may keep a disk busy, but ends by itself.
+func doBlocking(t *machine.Thread, h *host.Host, number int, call func(fd int) error) (err error) {
 	stopped := t.Blocking(nil, func() { err = h.Do(number, call) })
 	return cmp.Or(stopped, err)
 }

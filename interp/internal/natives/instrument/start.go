@@ -41,15 +41,15 @@ const (
 	Failed  Status = 102
 )
 
-// ErrDisabled reports that the VM's options forbid Agentmain.
-var ErrDisabled = errors.New("Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.") //nolint:staticcheck,revive // HotSpot's words
+// errDisabled reports that the VM's options forbid Agentmain.
+var errDisabled = errors.New("Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.") //nolint:staticcheck,revive // HotSpot's words
 
 // Agentmain starts the agent of "JAR" or "JAR=OPTIONS" in a running VM. Unless that
 // succeeds, standard error says why not.
 func Agentmain(t *machine.Thread, argument string) (Status, error) {
 	vm, choice := t.VM(), dynamicLoadingOption(t.VM())
 	if strings.HasPrefix(choice, "-XX:-") {
-		return Failed, ErrDisabled
+		return Failed, errDisabled
 	}
 	jar, err := OpenJar(argument, attachHeader)
 	if err != nil {

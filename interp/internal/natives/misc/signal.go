@@ -46,8 +46,10 @@ func DispatchSignal(vm *machine.VM, signal syscall.Signal) error {
 	return nil
 }
 
-// isGos is true of the signals that Go's runtime uses. A handler hears of them only from Signal.raise.
-func isGos(s syscall.Signal) bool { return s == unix.SIGURG || s == unix.SIGPROF || s == unix.SIGBUS }
+// usedByGo is true of the signals that Go's runtime uses. A handler hears of them only from Signal.raise.
+func usedByGo(s syscall.Signal) bool {
+	return s == unix.SIGURG || s == unix.SIGPROF || s == unix.SIGBUS
+}
 
 func endsProgram(s syscall.Signal) bool {
 	return s == unix.SIGHUP || s == unix.SIGINT || s == unix.SIGTERM
@@ -71,7 +73,7 @@ func bindSignal(b *machine.Bindings) {
 		defer signals.mu.Unlock()
 		before := signals.current[number]
 		signals.current[number] = wanted
-		if !isGos(number) {
+		if !usedByGo(number) {
 			signals.Change(number, wanted)
 		}
 		return heap.Long(before)
@@ -79,7 +81,7 @@ func bindSignal(b *machine.Bindings) {
 	b.Native("raise0", func(t *machine.Thread, a machine.Args) (heap.Value, error) {
 		switch number := syscall.Signal(a.Int(0)); {
 		case reduced: // nothing would dispatch it
-		case isGos(number) || number == unix.SIGPIPE:
+		case usedByGo(number) || number == unix.SIGPIPE:
 			go func() { _ = DispatchSignal(b.VM, number) }() // it fails only if the VM is ending
 		default:
 			if err := unix.Kill(os.Getpid(), number); err != nil {

@@ -17,7 +17,7 @@ import (
 // for no others: they may be the embedding program's.
 type children struct {
 	onClose sync.Once
-	byPID   sync.Map // *plumbing
+	byPID   sync.Map // *childStreams
 }
 
 func childrenOf(vm *machine.VM) *children {
@@ -39,7 +39,7 @@ func (c *children) free(kill bool) {
 		} else {
 			go reap()
 		}
-		for _, relay := range value.(*plumbing).relays {
+		for _, relay := range value.(*childStreams).relays {
 			_ = relay.Close() // it may have closed itself
 		}
 		return true
@@ -49,7 +49,7 @@ func (c *children) free(kill bool) {
 
 // start replaces each -1 in streams by the guest's end of a new pipe, and the others by -1.
 func (c *children) start(h *host.Host, program command, streams []int32, mergeErrors bool) (pid int, err error) {
-	p := &plumbing{host: h, guest: [3]int32{-1, -1, -1}}
+	p := &childStreams{host: h, guest: [3]int32{-1, -1, -1}}
 	defer func() { p.finish(err == nil) }()
 	for i, number := range streams {
 		if err := p.connect(i, int(number)); err != nil {
@@ -97,7 +97,7 @@ func (c *children) wait(t *machine.Thread, h *host.Host, pid int) (int, error) {
 		}
 	}
 	c.byPID.Delete(pid)
-	err := t.Blocking(nil, streams.(*plumbing).awaitRelays)
+	err := t.Blocking(nil, streams.(*childStreams).awaitRelays)
 	if status.Signaled() {
 		return signalled + int(status.Signal()), err
 	}
@@ -106,7 +106,7 @@ func (c *children) wait(t *machine.Thread, h *host.Host, pid int) (int, error) {
 
 // awaitRelays lets a child's last output through before its end is announced.
 // The limit is for a pipe that the child has handed on.
-func (p *plumbing) awaitRelays() {
+func (p *childStreams) awaitRelays() {
 	const limit = 200 * time.Millisecond
 	done := make(chan struct{})
 	go func() {

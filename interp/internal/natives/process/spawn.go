@@ -118,8 +118,8 @@ func (c command) start(streams []uintptr) (pid int, err error) {
 	return 0, failure
 }
 
-// plumbing connects a child's standard streams.
-type plumbing struct {
+// childStreams are a child's standard streams, and what the parent keeps of them.
+type childStreams struct {
 	host     *host.Host
 	child    [3]uintptr
 	toClose  []int      // once the child has them
@@ -129,7 +129,7 @@ type plumbing struct {
 }
 
 // connect gives the child's stream i the guest's descriptor or, for -1, a new pipe.
-func (p *plumbing) connect(i, number int) error {
+func (p *childStreams) connect(i, number int) error {
 	if number == -1 {
 		ours, err := p.pipe(i)
 		if err == nil {
@@ -150,9 +150,9 @@ func (p *plumbing) connect(i, number int) error {
 	return err
 }
 
-func (p *plumbing) give(i, fd int) { p.child[i], p.toClose = uintptr(fd), append(p.toClose, fd) }
+func (p *childStreams) give(i, fd int) { p.child[i], p.toClose = uintptr(fd), append(p.toClose, fd) }
 
-func (p *plumbing) pipe(i int) (ours int, err error) {
+func (p *childStreams) pipe(i int) (ours int, err error) {
 	var ends [2]int
 	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
 		return 0, err
@@ -164,7 +164,7 @@ func (p *plumbing) pipe(i int) (ours int, err error) {
 	return ends[0], nil
 }
 
-func (p *plumbing) relay(i int, sink io.Writer) error {
+func (p *childStreams) relay(i int, sink io.Writer) error {
 	ours, err := p.pipe(i)
 	if err != nil {
 		return err
@@ -180,7 +180,7 @@ func (p *plumbing) relay(i int, sink io.Writer) error {
 }
 
 // finish closes what the parent no longer needs.
-func (p *plumbing) finish(started bool) {
+func (p *childStreams) finish(started bool) {
 	for _, fd := range p.toClose {
 		_ = unix.Close(fd) // nothing was written through it
 	}
