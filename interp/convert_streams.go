@@ -77,7 +77,7 @@ func rangeOf(t *machine.Thread, a machine.Args) ([]byte, error) {
 		return nil, t.ThrowNull()
 	}
 	if offset < 0 || length < 0 || length > array.Len()-offset {
-		return nil, t.Throw("java/lang/IndexOutOfBoundsException", fmt.Sprintf("Range [%d, %[1]d + %d) out of bounds for length %d", offset, length, array.Len()))
+		return nil, t.Throw(machine.IndexOutOfBoundsException, fmt.Sprintf("Range [%d, %[1]d + %d) out of bounds for length %d", offset, length, array.Len()))
 	}
 	return array.Bytes()[offset : offset+length : offset+length], nil
 }

@@ -169,9 +169,7 @@ func (ex exporter) store(v Value, to reflect.Value) error {
 	}
 	n, _, isNumber := v.number()
 	switch {
-	case isNumber && n.store(to):
-		return nil
-	case isNumber && n.storeBig(to):
+	case isNumber && (n.store(to) || n.storeBig(to)):
 		return nil
 	case isNumber:
 		return mismatchf("%v does not fit %s", n, to.Type())

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 
 	"github.com/gojvm/gojvm/classfile"
@@ -154,13 +153,11 @@ func (f *follower) tell(call *Invocation, e event) {
 func (f *follower) runHost(run func(context.Context) error) (err error) {
 	ctx := callers.OpenContext(f.t)
 	defer func() {
-		if p := recover(); p != nil {
-			err = &PanicError{p, string(debug.Stack())}
-		}
 		if halted := ctx.Close(); halted != nil {
 			err = halted
 		}
 	}()
+	defer catchPanic(&err)
 	return run(ctx)
 }
 

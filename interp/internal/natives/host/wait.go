@@ -3,7 +3,6 @@
 package host
 
 import (
-	"encoding/binary"
 	"time"
 	"unsafe"
 
@@ -23,11 +22,6 @@ func Millis(timeout int64) time.Duration {
 
 // threadID names a thread to signal. It is positive.
 func threadID(t *machine.Thread) int64 { return int64(uintptr(unsafe.Pointer(t))) }
-
-// Ring makes an eventfd readable.
-func Ring(eventFD int) (int, error) {
-	return unix.Write(eventFD, binary.NativeEndian.AppendUint64(nil, 1))
-}
 
 // Poll waits for events and returns those that happened, which are none if the time ran out.
 func (d *Descriptor) Poll(t *machine.Thread, events int16, timeout time.Duration) (int16, error) {

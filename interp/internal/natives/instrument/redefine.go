@@ -94,9 +94,9 @@ func holding(t *machine.Thread, locks []*heap.Object, body func() error) error {
 func (c change) check(t *machine.Thread) (loader.Redefinition, error) {
 	def := c.class.Def
 	if err := def.Link(t.Context); err != nil {
-		return loader.Redefinition{}, throwInstead(t, err, internalError, invalidClass)
+		return loader.Redefinition{}, throwInstead(t, err, machine.InternalError, invalidClass)
 	} else if machine.FailedToInitialize(c.class) {
-		return loader.Redefinition{}, t.Throw(internalError, invalidClass)
+		return loader.Redefinition{}, t.Throw(machine.InternalError, invalidClass)
 	}
 	o := offer{
 		loader: def.Loader(), name: def.Name(), module: def.Module(), redefined: t.VM().Mirror(c.class),
@@ -130,10 +130,7 @@ func orElse(data, otherwise []byte) []byte {
 	return data
 }
 
-const (
-	internalError = "java/lang/InternalError"
-	invalidClass  = "class redefinition failed: invalid class"
-)
+const invalidClass = "class redefinition failed: invalid class"
 
 // refusal throws what HotSpot does for a class file that the loader has refused.
 func refusal(t *machine.Thread, err error) error {

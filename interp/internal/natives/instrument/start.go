@@ -89,11 +89,11 @@ func dynamicLoadingOption(vm *machine.VM) string {
 func startLauncherAgent(t *machine.Thread, path string) error {
 	jar, err := openJar(path, new(""), launcherHeader)
 	if err != nil {
-		return t.Throw(internalError, "agent load/agentmain failed: "+err.Error())
+		return t.Throw(machine.InternalError, "agent load/agentmain failed: "+err.Error())
 	}
 	jar.extendBootPath(t.VM())
 	if err = jar.start(t, "loadClassAndCallAgentmain", false); printed(t, err) { // the launcher would not say why
-		return t.Throw(internalError, "agent load/agentmain failed")
+		return t.Throw(machine.InternalError, "agent load/agentmain failed")
 	}
 	return err
 }

@@ -47,9 +47,7 @@ func gauge[T int | int64](b *machine.Bindings, methods string, read func() T) {
 }
 
 func arrayOf(vm *machine.VM, class string, elements []*heap.Object) *heap.Object {
-	array := vm.JDKClass(class).ArrayOf().AllocateArray(len(elements))
-	copy(array.Refs(), elements)
-	return array
+	return host.NewArray(vm.JDKClass(class), elements)
 }
 
 type fields map[string]heap.Value

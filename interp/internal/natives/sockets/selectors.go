@@ -3,6 +3,7 @@
 package sockets
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -66,7 +67,7 @@ func bindEventFD(bindings *machine.Bindings) {
 		return heap.Int(b.Host.Adopt(fd, host.Socket)), nil
 	})
 	b.OnNumber("set0", func(_ *machine.Thread, d *host.Descriptor, _ machine.Args) (heap.Value, error) {
-		return host.Status(host.Ring(d.FD))
+		return host.Status(unix.Write(d.FD, binary.NativeEndian.AppendUint64(nil, 1)))
 	})
 }
 
