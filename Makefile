@@ -50,6 +50,8 @@ soak: real-programs
 	go test -tags e2e ./internal/test/e2e -run Soak -v -timeout 30m -soak 20m
 
 # With the command's profile on, the analyzers would go through each of its dependencies twice.
+# The linter's cache holds absolute paths, so two checkouts cannot share it.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint: bin/golangci-lint bin/actionlint
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go build ./...
