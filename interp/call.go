@@ -6,13 +6,12 @@ import (
 
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/machine"
-	"github.com/gojvm/gojvm/loader"
 )
 
 // visit is how every call enters the VM. The call is about the class subject, unless that is nil.
 func (vm *VM) visit(ctx context.Context, subject *heap.Class, body func(*machine.Thread) (Value, error)) (result Value, err error) {
 	err = vm.callers.Call(ctx, func(t *machine.Thread) (err error) {
-		if subject != nil && !subject.Permanent && !vm.isBuiltIn(subject.Def.Loader()) {
+		if subject != nil && !subject.Permanent && !heap.IsBuiltIn(subject.Def.Loader()) {
 			defer t.SwapContextLoader(t.SwapContextLoader(machine.LoaderObject(subject.Def.Loader())))
 		}
 		if result, err = body(t); err == nil {
@@ -33,11 +32,6 @@ func (vm *VM) describe(t *machine.Thread, err error) error {
 		return vm.exceptionOf(t, thrown.Object, map[*heap.Object]bool{})
 	}
 	return err
-}
-
-func (vm *VM) isBuiltIn(l *loader.Loader) bool {
-	system := vm.Loaders()
-	return l == system.Bootstrap() || l == system.Platform() || l == system.App()
 }
 
 // Hold sets a Java thread aside. Calls with the context that it returns, or one

@@ -68,10 +68,10 @@ func (im importer) bound(x reflect.Value, name string, to javaType) (heap.Value,
 	own := to
 	if nameOf(to.Class) != name {
 		l := to.Def.Loader()
-		if im.from != nil && im.vm.isBuiltIn(l) {
+		if im.from != nil && heap.IsBuiltIn(l) {
 			l = im.from.Def.Loader()
 		}
-		if im.vm.isBuiltIn(l) {
+		if heap.IsBuiltIn(l) {
 			l = im.vm.Loaders().App()
 		}
 		def, err := l.Load(im.t.Context, symbolOfClass(name))

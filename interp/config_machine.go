@@ -16,6 +16,7 @@ import (
 	"syscall"
 
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/runnable"
 	"github.com/gojvm/gojvm/interp/internal/jit"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
@@ -42,8 +43,8 @@ func (c *Config) options() (machine.Options, error) {
 	if err != nil {
 		return machine.Options{}, err
 	}
-	if !machine.Release(jdk.Release).Supported() {
-		return machine.Options{}, fmt.Errorf("%s is JDK %d, but running needs JDK 17, 21 or 25: name one with --java-home or JAVA_HOME", jdk.Home, jdk.Release)
+	if err := runnable.Check(jdk.Home, jdk.Release); err != nil {
+		return machine.Options{}, err
 	}
 	options := machine.Options{
 		Loading:    loader.Options{JDK: jdk, ClassPath: c.ClassPath, ExtDirs: c.ExtDirs, BootAppend: c.BootClassPath, Preview: c.Preview, Properties: c.Properties, Patches: c.patches()},

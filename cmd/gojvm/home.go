@@ -12,6 +12,7 @@ import (
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/home"
 	"github.com/gojvm/gojvm/internal/printable"
+	"github.com/gojvm/gojvm/internal/runnable"
 )
 
 func homeCommand() *cobra.Command {
@@ -49,8 +50,8 @@ func makeHome(dir, javaHome string) (report string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if jdk.Release != 17 && jdk.Release != 21 && jdk.Release != 25 {
-		return "", fmt.Errorf("%s is JDK %d, but running needs JDK 17, 21 or 25: name one with --java-home or JAVA_HOME", jdk.Home, jdk.Release)
+	if err := runnable.Check(jdk.Home, jdk.Release); err != nil {
+		return "", err
 	}
 	executable, err := os.Executable()
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 // layers lists folders from the bottom up. A package belongs to the longest that it is in, and may
 // import packages of its own folder and of earlier lines.
 var layers = [][]string{
-	{"internal/zlib", "internal/printable", "internal/properties", "internal/packed"},
+	{"internal/zlib", "internal/printable", "internal/properties", "internal/packed", "internal/runnable"},
 	{"classfile", "classpath", "internal/remote"},
 	{"verifier", "internal/modules"},
 	{"rewrite", "loader"},

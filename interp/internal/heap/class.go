@@ -111,7 +111,7 @@ func (h *Heap) ClassOf(def *loader.Class) *Class {
 }
 
 func (h *Heap) prepare(def *loader.Class) *Class {
-	c := &Class{Def: def, Kind: KindRef, heap: h, Permanent: h.isBuiltIn(def.Loader()) && !def.IsHidden()}
+	c := &Class{Def: def, Kind: KindRef, heap: h, Permanent: IsBuiltIn(def.Loader()) && !def.IsHidden()}
 	c.isInterface = def.IsInterface()
 	c.dispatch.Store(h.noDispatch)
 	if super := def.Super(); super != nil {
@@ -141,8 +141,10 @@ func (h *Heap) prepare(def *loader.Class) *Class {
 	return c
 }
 
-func (h *Heap) isBuiltIn(l *loader.Loader) bool {
-	return l == h.system.Bootstrap() || l == h.system.App() || l == h.system.Platform()
+// IsBuiltIn reports whether a loader is one of the three that live as long as the VM.
+func IsBuiltIn(l *loader.Loader) bool {
+	s := l.System()
+	return l == s.Bootstrap() || l == s.Platform() || l == s.App()
 }
 
 // hasFinalizer ignores a finalize method that only returns, as HotSpot does.
@@ -205,7 +207,7 @@ func (c *Class) Outlives(other *Class) bool {
 		return true
 	}
 	for l := other.Def.Loader(); l != nil && (c.Strong || !c.Def.IsHidden()); l = l.Parent() {
-		if l == c.Def.Loader() || c.heap.isBuiltIn(c.Def.Loader()) {
+		if l == c.Def.Loader() || IsBuiltIn(c.Def.Loader()) {
 			return true
 		}
 	}

@@ -108,7 +108,7 @@ func (c *Compiler) close() {
 
 // Usage implements machine.Compiler.
 func (c *Compiler) Usage() machine.CompilerUsage {
-	return machine.CompilerUsage{Time: time.Duration(c.spent.Load()), Code: int64(c.space.Used()), CodeLimit: codeLimit}
+	return machine.CompilerUsage{Time: time.Duration(c.spent.Load()), Code: int64(c.space.Used()), CodeLimit: int64(c.space.Size)}
 }
 
 func (c *Compiler) logf(format string, args ...any) {

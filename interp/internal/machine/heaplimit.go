@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/stack"
 	"github.com/gojvm/gojvm/interp/internal/sysinfo"
 	"github.com/gojvm/gojvm/loader"
@@ -46,7 +47,7 @@ func (vm *VM) ExemptFromHeapLimit(bytes int64) { vm.memory.exempt.Add(bytes) }
 
 func (vm *VM) exemptMetadata(c *loader.Class) {
 	bytes, exempt := metadataPerClassByte*int64(len(c.File().Bytes())), vm.memory.exempt
-	if exempt.Add(bytes); c.IsHidden() || !isBuiltIn(c.Loader()) {
+	if exempt.Add(bytes); c.IsHidden() || !heap.IsBuiltIn(c.Loader()) {
 		runtime.AddCleanup(c, func(bytes int64) { exempt.Add(-bytes) }, bytes)
 	}
 }

@@ -17,7 +17,7 @@ import (
 // LoaderObject is the java.lang.ClassLoader of l, which is null for the bootstrap loader.
 // A loader that was made in Go gets its object now, if it has none; see Thread.Mount.
 func LoaderObject(l *loader.Loader) *heap.Object {
-	if object := boundObject(l); object != nil || isBuiltIn(l) {
+	if object := boundObject(l); object != nil || heap.IsBuiltIn(l) {
 		return object
 	}
 	return loaderStateOf(l.System().Bootstrap()).vm.mountOnNewThread(l)

@@ -10,14 +10,9 @@ import (
 	"github.com/gojvm/gojvm/loader"
 )
 
-func isBuiltIn(l *loader.Loader) bool {
-	s := l.System()
-	return l == s.Bootstrap() || l == s.Platform() || l == s.App()
-}
-
 // Mount is LoaderObject for a caller that has a thread to make the object on.
 func (t *Thread) Mount(l *loader.Loader) (*heap.Object, error) {
-	if object := boundObject(l); object != nil || isBuiltIn(l) {
+	if object := boundObject(l); object != nil || heap.IsBuiltIn(l) {
 		return object, nil
 	}
 	parent, err := t.Mount(l.Parent())

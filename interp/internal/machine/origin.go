@@ -22,7 +22,7 @@ type origin struct {
 
 // setOrigin precedes the start of a thread.
 func (t *Thread) setOrigin(starter *Thread, object *heap.Object) {
-	if l := starter.startsFor(object); l != nil && !isBuiltIn(l) {
+	if l := starter.startsFor(object); l != nil && !heap.IsBuiltIn(l) {
 		t.cancellation = newCancellation()
 		t.origin = &origin{weak.Make(l), t.cancellation, make(chan struct{})}
 	}
@@ -33,10 +33,10 @@ func (t *Thread) startsFor(thread *heap.Object) *loader.Loader {
 	vm := t.vm
 	for frame := range t.Frames() {
 		class := frame.Method().Class.Def
-		if isBuiltIn(class.Loader()) && startsThreadsForOthers(class.Name()) {
+		if heap.IsBuiltIn(class.Loader()) && startsThreadsForOthers(class.Name()) {
 			continue
 		}
-		if !isBuiltIn(class.Loader()) {
+		if !heap.IsBuiltIn(class.Loader()) {
 			return unlessShared(vm, thread, class.Loader())
 		}
 		return unlessShared(vm, thread, vm.LoaderOf(vm.known.contextLoader.Ref(thread)))
@@ -54,7 +54,7 @@ func startsThreadsForOthers(class string) bool {
 
 // unlessShared returns nil for the threads that the JDK starts on first use, and then runs everyone's tasks on.
 func unlessShared(vm *VM, thread *heap.Object, l *loader.Loader) *loader.Loader {
-	if l == nil || isBuiltIn(l) {
+	if l == nil || heap.IsBuiltIn(l) {
 		return nil
 	}
 	name := vm.GoString(vm.known.thread.Field("name").Ref(thread))

@@ -5,9 +5,6 @@ package machine
 // descriptors of natives, which are bound under every spelling.
 type Release int
 
-// Supported reports whether programs can run on this release.
-func (r Release) Supported() bool { return r == 17 || r == 21 || r == 25 }
-
 // HasVirtualThreads also means that Thread keeps its status, priority and daemon
 // flag in a holder, and that initPhase1 starts the reference threads.
 func (r Release) HasVirtualThreads() bool { return r >= 21 }

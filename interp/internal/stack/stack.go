@@ -168,9 +168,8 @@ func (s *Stack) PushFromGo(gateway, callee *heap.Code, args []heap.Value) (below
 	if !s.reserve(below.above + callee.Slots()) {
 		return below, false
 	}
-	slots := s.slots[below.above:][:len(args)]
 	for i, arg := range args { // they are too few for copy to pay
-		slots[i] = arg
+		s.slots[below.above+i] = arg
 	}
 	frames := s.frames[below.depth+1:][:2]
 	frames[0], frames[1] = Frame{gateway, gateway.Entry}, Frame{callee, callee.Entry}

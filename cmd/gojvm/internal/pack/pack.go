@@ -22,6 +22,7 @@ import (
 	"github.com/gojvm/gojvm/classpath"
 	"github.com/gojvm/gojvm/cmd/gojvm/internal/javaargs"
 	"github.com/gojvm/gojvm/internal/packed"
+	"github.com/gojvm/gojvm/internal/runnable"
 )
 
 // A file is one to be written, by its name within the pack.
@@ -59,8 +60,8 @@ func Plan(args []string, isLibrary bool, output string) (_ *Pack, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Contains([]int{17, 21, 25}, jdk.Release) {
-		return nil, fmt.Errorf("%s is JDK %d, but running needs JDK 17, 21 or 25: name one with --java-home or JAVA_HOME", jdk.Home, jdk.Release)
+	if err := runnable.Check(jdk.Home, jdk.Release); err != nil {
+		return nil, err
 	}
 	image, err := jdk.OpenImage()
 	if err != nil {
@@ -107,15 +108,16 @@ func parse(args []string, isLibrary bool) (*javaargs.Command, error) {
 		return nil, err
 	}
 	config, l := command.Config, command.Layout
-	for what, isGiven := range map[string]bool{
+	isGiven := map[string]bool{
 		"the module path":                        config.Modules.Path+config.Modules.UpgradePath+command.Program.Module+config.Properties["jdk.module.patch.0"] != "",
 		"a source file":                          command.Program.Source != "",
 		"-javaagent":                             len(config.Agents) > 0,
 		"-Xbootclasspath/a or --ext-dirs":        config.BootClassPath+config.ExtDirs != "",
 		"--webapp, --bundles or --sandbox":       l.Webapp+l.Bundles+l.Sandbox != "",
 		"an option that stands in for a program": command.Action != javaargs.Run,
-	} {
-		if isGiven {
+	}
+	for _, what := range slices.Sorted(maps.Keys(isGiven)) {
+		if isGiven[what] {
 			return nil, fmt.Errorf("pack takes a class path or a jar, and not %s", what)
 		}
 	}

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Nativesdoc writes docs/natives.md, which counts the native methods of JDKs and those that gojvm implements.
 //
 //	go run ./interp/internal/cmd/nativesdoc [-missing MODULE] JDK_HOME... > docs/natives.md
@@ -16,6 +18,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/classpath"
+	"github.com/gojvm/gojvm/internal/runnable"
 	"github.com/gojvm/gojvm/interp/internal/machine"
 	"github.com/gojvm/gojvm/interp/internal/natives"
 	"github.com/gojvm/gojvm/loader"
@@ -91,8 +94,8 @@ func count(home string) (census, error) {
 	if err != nil {
 		return census{}, err
 	}
-	if !machine.Release(jdk.Release).Supported() {
-		return census{}, fmt.Errorf("%s: programs do not run on JDK %d", home, jdk.Release)
+	if err := runnable.Check(jdk.Home, jdk.Release); err != nil {
+		return census{}, err
 	}
 	vm, err := machine.New(machine.Options{
 		Loading: loader.Options{JDK: jdk}, Natives: natives.Registry(),

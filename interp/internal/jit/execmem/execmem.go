@@ -16,6 +16,8 @@ const alignment = 32
 
 // A Space is the memory for one VM's code. Any goroutine may use it.
 type Space struct {
+	Size int
+
 	mu sync.Mutex
 	views
 	free []span // in order, and never adjacent
@@ -33,7 +35,7 @@ type span struct{ start, end int }
 
 // New reserves addresses. Memory is taken only as they are written.
 func New(size int) (*Space, error) {
-	s := &Space{free: []span{{0, size}}}
+	s := &Space{Size: size, free: []span{{0, size}}}
 	if err := s.open(size); err != nil {
 		return nil, fmt.Errorf("executable memory is refused: %w", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/internal/runnable"
 	"github.com/gojvm/gojvm/internal/test/testjdk"
 	"github.com/gojvm/gojvm/interp/internal/launch"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -148,7 +149,7 @@ func TestEveryNativeOfTheFamiliesIsBound(t *testing.T) {
 
 func onEveryRelease(t *testing.T, test func(*testing.T, testjdk.JDK)) {
 	for _, jdk := range testjdk.All() {
-		if machine.Release(jdk.Release).Supported() {
+		if runnable.Check(jdk.Home, jdk.Release) == nil {
 			t.Run(strconv.Itoa(jdk.Release), func(t *testing.T) { test(t, jdk) })
 		}
 	}
