@@ -57,16 +57,20 @@ func inTurn(b *testing.B, rounds int, units []string, measure func(contestant in
 
 var timeUnits = []string{"ns/op", "peer-ns/op"}
 
-// timeCommands times one command of ours beside one of the peer's. Neither may exit with more than worstStatus.
-func timeCommands(b *testing.B, ours, peer []string, worstStatus int) {
+// timeCommands times one command of ours beside one of the peer's. check sees the result of every run.
+func timeCommands(b *testing.B, ours, peer []string, check func(*testing.B, testjdk.Result)) {
 	inTurn(b, 3, timeUnits, func(contestant int) float64 {
 		command := [...][]string{ours, peer}[contestant]
 		start := time.Now()
 		got := testjdk.Exec(b, command[0], command[1:]...)
 		elapsed := time.Since(start)
-		require.True(b, 0 <= got.ExitCode && got.ExitCode <= worstStatus, "%v: %s", command, got.Stderr)
+		check(b, got)
 		return float64(elapsed)
 	})
+}
+
+func requireSuccess(b *testing.B, got testjdk.Result) {
+	require.Zero(b, got.ExitCode, got.Stdout+got.Stderr)
 }
 
 // compare times a command line on gojvm and on java. Both must print the same.
@@ -105,7 +109,7 @@ func BenchmarkProcess(b *testing.B) {
 // check compares checking an application with the other way to find out: starting it.
 func (r race) check(b *testing.B) {
 	jar := testjdk.BootApp(b, testjdk.Boot3, "jar")
-	timeCommands(b, []string{r.gojvm, "check", jar}, []string{r.java, "-jar", jar, "--shop.exit=true"}, 0)
+	timeCommands(b, []string{r.gojvm, "check", jar}, []string{r.java, "-jar", jar, "--shop.exit=true"}, requireSuccess)
 }
 
 // corpus is seven jars, from javac, scalac and Clojure's compiler.
@@ -139,8 +143,11 @@ func (r race) classes(b *testing.B) {
 	b.Run("verify", func(b *testing.B) {
 		verify := slices.Concat([]string{r.gojvm, "verify", "--format", "json"}, jars)
 		link := slices.Concat([]string{r.java}, load, []string{lists + "/present", "link"})
-		require.Zero(b, testjdk.Exec(b, link[0], link[1:]...).ExitCode)
-		timeCommands(b, verify, link, 1) // some classes need a library that is not there
+		requireSuccess(b, testjdk.Exec(b, link[0], link[1:]...))
+		timeCommands(b, verify, link, func(b *testing.B, got testjdk.Result) {
+			require.NotEmpty(b, got.Stdout, got.Stderr)
+			require.Contains(b, []int{0, 1}, got.ExitCode, got.Stderr) // 1: some classes need a library that is not there
+		})
 	})
 }
 

@@ -38,9 +38,8 @@ func (r race) relocate(b *testing.B) {
 	}
 	dir := testjdk.Dir(b, testjdk.Files{"pom.xml": fmt.Sprintf(shadePOM, dependencies, relocations)})
 	maven := []string{"mvn", "--batch-mode", "--quiet", "--file", dir, "jar:jar", "shade:shade"}
-	fetched := testjdk.Exec(b, maven[0], maven[1:]...) // the plugins
-	require.Zero(b, fetched.ExitCode, fetched.Stdout)
-	timeCommands(b, append([]string{r.gojvm, "relocate", "-o", dir + "/gojvm.jar"}, ours...), append(maven, "--offline"), 0)
+	requireSuccess(b, testjdk.Exec(b, maven[0], maven[1:]...)) // fetches the plugins
+	timeCommands(b, append([]string{r.gojvm, "relocate", "-o", dir + "/gojvm.jar"}, ours...), append(maven, "--offline"), requireSuccess)
 	require.ElementsMatch(b, baseClassesIn(b, dir+"/maven.jar"), baseClassesIn(b, dir+"/gojvm.jar"))
 }
 
