@@ -46,13 +46,15 @@ func isLookupFailure(exception string) bool {
 	}, name)
 }
 
+// mostInstructions bounds a walk through the code of a handler.
+const mostInstructions = 200
+
 // handlerEnd returns where a handler's own code ends: where the guarded block jumps to or, if that returns, at the first exit.
 func handlerEnd(code *classfile.Code, h classfile.Handler) int {
 	var in classfile.Instruction
 	if in.Decode(code.Bytecode, h.End) == nil && in.Op == classfile.OpGoto && in.Target > h.Target {
 		return in.Target
 	}
-	const mostInstructions = 200
 	pc, furthest := h.Target, h.Target
 	for n := 0; n < mostInstructions && in.Decode(code.Bytecode, pc) == nil; n++ {
 		if pc = in.Next(); in.Op.Format() == classfile.FormatBranch && in.Op != classfile.OpGoto {
@@ -66,7 +68,6 @@ func handlerEnd(code *classfile.Code, h classfile.Handler) int {
 
 // rethrows reports whether the code from pc on ends in a throw, when it takes every jump and no branch.
 func rethrows(code *classfile.Code, pc int) bool {
-	const mostInstructions = 200
 	var in classfile.Instruction
 	for range mostInstructions {
 		switch {
