@@ -101,6 +101,7 @@ func (c *Compilation) End(v *Version) bool {
 		r.sweep()
 	}
 	if m := v.Code.Method; v.Loop == nil && m.Code() == v.Code {
+		goruntime.NotePublishing()
 		m.Entry.Store(v.Entry)
 	}
 	HistoryOf(v.Code).setVersion(v.Loop, v) // last, since it is what keeps the version before alive

@@ -1,6 +1,10 @@
 package heap
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
+)
 
 // A DispatchTable remembers which method a class selects for a resolved method
 // (JVMS §5.4.6). It is filled as calls are made, and serves virtual and
@@ -58,6 +62,7 @@ func (c *Class) RememberSelected(resolved, selected *Method) {
 		}
 		table = grown
 	}
+	goruntime.NotePublishing()
 	table.insert(resolved, selected)
 	c.dispatch.Store(table)
 }

@@ -131,6 +131,7 @@ func (r *runner) fail(err error) bool {
 
 // Serve implements goruntime.Host.
 func (r *runner) Serve() (goesOn bool) {
+	goruntime.NotePublished()
 	budget := r.t.Budget()
 	*budget = r.Budget
 	switch r.Request {

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"github.com/gojvm/gojvm/classfile"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/loader"
 )
@@ -23,6 +24,7 @@ func (vm *VM) Mirror(c *heap.Class) *heap.Object {
 		k.classModifiers.Set(mirror, heap.Int(Modifiers(c)))
 		k.classPrimitive.Set(mirror, heap.Bool(c.Def.IsPrimitive()))
 	}
+	goruntime.NotePublishing()
 	c.Mirror.CompareAndSwap(nil, mirror)
 	return c.Mirror.Load()
 }

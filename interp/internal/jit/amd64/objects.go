@@ -132,6 +132,14 @@ func (e *emitter) unlock(v *ssa.Value) {
 // with the salt of an object that has been hashed, counts a re-entry, or leaves the monitor to Go.
 func (e *emitter) swapLock(v *ssa.Value, object register, request int32, reentry arithmetic) {
 	word, site, done := at(object, heap.ObjectLock), e.g.SavedSite(v, code.After), e.NewLabel()
+	askGo := func() {
+		e.load(bits64, r11, in(object))
+		e.request(request, site)
+	}
+	if goruntime.DetectsRaces { // it sees only the locking that Go does
+		askGo()
+		return
+	}
 	e.bytes(lockPrefix)
 	e.op(bits32, opReplace, r11, word)
 	e.jumpIf(notEqual, e.g.OutOfLine(func() {
@@ -157,8 +165,7 @@ func (e *emitter) swapLock(v *ssa.Value, object register, request int32, reentry
 		e.doConstant(reentry, bits32, word, heap.ReentryUnit)
 		e.Jump(done)
 		e.Bind(inGo)
-		e.load(bits64, r11, in(object))
-		e.request(request, site)
+		askGo()
 		e.Jump(done)
 	}))
 	e.Bind(done)

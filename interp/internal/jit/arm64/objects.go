@@ -125,6 +125,14 @@ func (e *emitter) swapLock(v *ssa.Value) {
 	if v.Op == ssa.Unlock {
 		before, after, request, reentry, least = owned, free, back.RequestUnlock, -heap.ReentryUnit, heap.ReentryUnit
 	}
+	askGo := func() {
+		e.move(bits64, t1, object)
+		e.request(request, site)
+	}
+	if goruntime.DetectsRaces { // it sees only the locking that Go does
+		askGo()
+		return
+	}
 	e.load(bits32, free, word)
 	e.doConstant(and, bits32, free, free, heap.SaltMask)
 	e.load(bits32, owned, thread(back.LockID))
@@ -141,8 +149,7 @@ func (e *emitter) swapLock(v *ssa.Value) {
 			e.ordered(fetchAdd, bits32, t0, word, t2)
 			e.Jump(done)
 		})
-		e.move(bits64, t1, object)
-		e.request(request, site)
+		askGo()
 		e.Jump(done)
 	}))
 	e.Bind(done)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gojvm/gojvm/classfile"
 	"github.com/gojvm/gojvm/interp/internal/code"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 	"github.com/gojvm/gojvm/interp/internal/machine"
@@ -27,8 +28,11 @@ func (b *builder) accessField(f *heap.Field, op classfile.Opcode, args []*ssa.Va
 		args = slices.Insert(args, 0, b.f.Object(b.VM.Mirror(f.Class)))
 	}
 	if b.checkNull(args[0]); op == classfile.OpGetstatic || op == classfile.OpGetfield {
-		return b.loadField(f, args[0])
+		v := b.loadField(f, args[0])
+		b.noteVolatile(goruntime.NoteAcquire, f, args[0])
+		return v
 	}
+	b.noteVolatile(goruntime.NoteRelease, f, args[0])
 	b.storeField(f, args[0], args[1])
 	b.storesFinal = b.storesFinal || f.Def.Flags().Has(classfile.AccFinal)
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gojvm/gojvm/interp/internal/code"
+	"github.com/gojvm/gojvm/interp/internal/goruntime"
 	"github.com/gojvm/gojvm/interp/internal/heap"
 	"github.com/gojvm/gojvm/interp/internal/jit/ssa"
 )
@@ -77,6 +78,9 @@ func rawAccess(op ssa.Op, k heap.Kind, mode accessMode) intrinsic {
 			values = 2
 		}
 		if len(args) != 3+values || args[1].Type != ssa.Ref { // an overload, which is written in Java
+			return nil, false
+		}
+		if goruntime.DetectsRaces && mode != plain { // Go's atomics are the ones that the detector sees
 			return nil, false
 		}
 		a, base, offset, operands := attempt{builder: b}, args[1], args[2], slices.Clone(args[3:])
