@@ -11,8 +11,9 @@ import (
 )
 
 // replaceFile writes a whole file or leaves the old one. It keeps a link, and writes to a device as it is.
-// A new file gets the mode; an old one keeps its own, and becomes executable if the mode is.
+// A new file gets the mode, less the umask; an old one keeps its own, and becomes executable if the mode is.
 func replaceFile(name string, content io.Reader, mode os.FileMode) error {
+	mode &^= umask()
 	if info, err := os.Stat(name); err == nil {
 		if info.IsDir() {
 			return fmt.Errorf("%s: the output must be a regular file", name)
