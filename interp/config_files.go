@@ -78,6 +78,9 @@ func (c *Config) attachFS(m *machine.VM) error {
 func (p *Permissions) install(m *machine.VM, modules Modules) error {
 	policy := host.Policy{LimitFiles: true, DenyNetwork: !p.Network, DenyProcesses: !p.Processes, Write: slices.Clone(p.Write)}
 	policy.Read = slices.Concat(p.Read, filepath.SplitList(modules.Path), filepath.SplitList(modules.UpgradePath))
+	for _, patch := range m.Options.Loading.Patches {
+		policy.Read = append(policy.Read, patch...)
+	}
 	for _, path := range []*classpath.Path{m.System.BootPath(), m.System.ExtPath(), m.System.ClassPath()} {
 		for _, source := range path.Sources() {
 			policy.Read = append(policy.Read, source.File())

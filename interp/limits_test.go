@@ -116,6 +116,13 @@ func TestPermissionsWithGapsInTheClassPath(t *testing.T) {
 	})
 }
 
+func TestPermissionsAllowReadingAPatch(t *testing.T) {
+	patch := testjdk.Dir(t, testjdk.Files{"note.txt": "patched"})
+	vm := startVM(t, interp.Config{Properties: map[string]string{"jdk.module.patch.0": "java.sql=" + patch}, Permissions: &interp.Permissions{}})
+	found := must(classIn(t, vm, "java.lang.ClassLoader").Call(t.Context(), "getSystemResourceAsStream", "note.txt"))
+	assert.False(t, found.IsNull())
+}
+
 // withJDK adds a JDK to a file system, as the folder "jdk".
 type withJDK struct {
 	files fstest.MapFS
