@@ -58,13 +58,15 @@ func (w *World) Refill(s *Shape) unsafe.Pointer {
 	}
 	p := w.pin()
 	marking, generation, empty := p.marking, p.sweepGeneration, p.allocators[s.Index].Free == 0
-	if empty && !marking {
+	// Only mallocgc makes the race detector forget what lay at an address before.
+	singly := marking || DetectsRaces
+	if empty && !singly {
 		p.allocators[s.Index] = currentCache().claim(s)
 	}
 	procUnpin()
-	if empty && marking {
+	if empty && singly {
 		more := allocateSingly(s)
-		if p = w.pin(); p.marking && p.sweepGeneration == generation {
+		if p = w.pin(); p.marking == marking && p.sweepGeneration == generation {
 			p.allocators[s.Index] = more
 		}
 		procUnpin()
