@@ -29,12 +29,13 @@ func (c *Compiler) compile(j job) {
 	c.compilations.Add(1)
 	compilation := c.vm.Versions.Begin()
 	v, err := c.makeVersion(j, compilation)
-	installed := compilation.End(v)
-	c.spent.Add(int64(time.Since(started)))
+	// The counts come first, since another thread may enter the version and exit at once.
 	history.Update(func(counts *code.Counts) {
 		counts.Compilations++
 		counts.LoopReports, counts.Refused = 0, err != nil && !errors.Is(err, execmem.ErrFull)
 	})
+	installed := compilation.End(v)
+	c.spent.Add(int64(time.Since(started)))
 	switch {
 	case installed:
 		if j.loop == nil {
