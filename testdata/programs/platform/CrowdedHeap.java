@@ -1,4 +1,5 @@
-// flags: -Xmx48m -XX:MaxDirectMemorySize=200m -Xss4m
+// flags: -Xmx48m -XX:MaxDirectMemorySize=200m -Xss4m -XX:-UseGCOverheadLimit
+// With that limit, HotSpot may go on refusing memory after the hoards have gone.
 import java.nio.ByteBuffer;
 import java.util.*;
 import java.util.concurrent.*;
