@@ -57,6 +57,7 @@ lint: bin/golangci-lint bin/actionlint
 	go build ./...
 	go vet -pgo=off -tags e2e ./...
 	GOFLAGS="$$(go env GOFLAGS) -pgo=off" bin/golangci-lint run --build-tags e2e
+	GOFLAGS="$$(go env GOFLAGS) -pgo=off" bin/golangci-lint run --build-tags race ./interp ./interp/internal/goruntime
 	bin/actionlint
 
 # Running Java needs Linux; the libraries and the static commands do not.
